@@ -1,0 +1,28 @@
+/* NVIDIA's GPU generations, by compute capability. */
+#pragma once
+
+#include "model/version.h"
+
+typedef struct {
+    unsigned char capability; /* 86 is 8.6, and the toolkits are numbered alike */
+    unsigned char since_cuda;
+    unsigned char last_cuda_major; /* 0 while it is current */
+    bool tegra;                    /* NVIDIA promises no cubin compatibility to or from it */
+    char name[10];
+} architecture;
+
+/* Null beyond the table. */
+const architecture *architecture_of(gpucheck_version capability);
+
+/* In rising order; null past the last. */
+const architecture *architecture_at(int index);
+
+static inline gpucheck_version version_of_tenths(int tenths)
+{
+    return VERSION(tenths / 10, tenths % 10);
+}
+
+static inline int tenths_of(gpucheck_version version)
+{
+    return version.major * 10 + version.minor;
+}

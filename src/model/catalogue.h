@@ -1,0 +1,73 @@
+/* Every finding: X(identifier, code, usual severity, status for a yes-or-reason call, meaning).
+ * The codes, `gpucheck explain` and docs/findings.md all come from this list. */
+#pragma once
+
+/* clang-format off */
+#define FINDING_CATALOGUE(X) \
+    X(DRIVER_MISSING, "driver-missing", WARNING, ABSENT, \
+      "The loader finds no CUDA driver library, or no OpenCL loader where OpenCL is needed. " \
+      "This is normal on a machine without a GPU.") \
+    X(NO_DEVICE, "no-device", WARNING, NO_SUCH_DEVICE, \
+      "The driver works but lists no device, or not the one that was asked for.") \
+    X(DEVICES_HIDDEN, "devices-hidden", WARNING, NO_SUCH_DEVICE, \
+      "A visibility variable leaves this process no GPU. An empty CUDA_VISIBLE_DEVICES hides " \
+      "them all, unlike an unset one.") \
+    X(DRIVER_STUB, "driver-stub", ERROR, BROKEN, \
+      "The toolkit's stub of libcuda is loaded in place of the driver. It is for linking only: " \
+      "take its folder off the loader's path.") \
+    X(DRIVER_TOO_OLD, "driver-too-old", ERROR, UNSUPPORTED, \
+      "The driver predates the CUDA release of the build. From CUDA 11 any driver of the same " \
+      "major will do. Upgrade the driver, or use a build for an older CUDA.") \
+    X(DRIVER_KERNEL_MISMATCH, "driver-kernel-mismatch", ERROR, BROKEN, \
+      "libcuda and the loaded kernel module are not a supported pair: the driver was upgraded " \
+      "without a reboot, or a compatibility copy of libcuda is in the way.") \
+    X(DRIVER_FAILED, "driver-failed", ERROR, BROKEN, \
+      "The driver returned an error whose cause is not known. The message gives the code, its " \
+      "meaning and where to look.") \
+    X(DEVICE_UNAVAILABLE, "device-unavailable", ERROR, BROKEN, \
+      "One device does not answer, or its compute mode bars this process.") \
+    X(PROBE_CRASHED, "probe-crashed", ERROR, BROKEN, \
+      "A vendor library crashed or exited in the probe, and would do the same in the program.") \
+    X(PROBE_TIMEOUT, "probe-timeout", WARNING, UNKNOWN, \
+      "A vendor call did not return in time, so nothing is known. It does not mean \"no GPU\". " \
+      "GPUCHECK_TIMEOUT sets the limit.") \
+    X(PROBE_UNAVAILABLE, "probe-unavailable", WARNING, UNKNOWN, \
+      "No probe could run, or a saved report lacks the answer, so nothing is known.") \
+    X(LIBRARY_MISSING, "library-missing", ERROR, ABSENT, \
+      "A library that the build needs is not found, or only in another major version.") \
+    X(LIBRARY_BROKEN, "library-broken", ERROR, BROKEN, \
+      "A library is there but cannot be used: the file is damaged or for another processor, or " \
+      "something that it needs is missing.") \
+    X(LIBRARY_TOO_OLD, "library-too-old", ERROR, UNSUPPORTED, \
+      "A library is older than the minimum that the build states.") \
+    X(LIBRARY_KNOWN_BAD, "library-known-bad", WARNING, UNSUPPORTED, \
+      "This release has a known defect that applies to this build and machine.") \
+    X(CUDNN_MISMATCH, "cudnn-mismatch", ERROR, UNSUPPORTED, \
+      "The cuDNN that loads has another major version than the one built against, or an older " \
+      "minor. NVIDIA promises compatibility only toward newer minors.") \
+    X(CUDNN_DIFFERS, "cudnn-differs", NOTE, OK, \
+      "The cuDNN that loads differs from the one built against, but is compatible. It is a " \
+      "warning if the build asks for an exact match.") \
+    X(CUDNN_MIXED, "cudnn-mixed", ERROR, BROKEN, \
+      "cuDNN's parts come from different releases, as each is found by a search of its own.") \
+    X(CUDNN_WRONG_CUDA, "cudnn-wrong-cuda", ERROR, UNSUPPORTED, \
+      "cuDNN comes in one build for each CUDA major, under the same file names. This is not the " \
+      "one for the framework's CUDA.") \
+    X(CUDNN_GPU_UNSUPPORTED, "cudnn-gpu-unsupported", ERROR, UNSUPPORTED, \
+      "This cuDNN release has dropped the device's generation. Use an older release.") \
+    X(NO_KERNEL_IMAGE, "no-kernel-image", ERROR, UNSUPPORTED, \
+      "The build holds no GPU code that the device can run, neither a cubin nor usable PTX.") \
+    X(PTX_TOO_NEW, "ptx-too-new", ERROR, UNSUPPORTED, \
+      "Only PTX fits the device, and the driver is older than that PTX. Minor-version " \
+      "compatibility does not cover PTX.") \
+    X(FEATURE_UNSUPPORTED, "feature-unsupported", ERROR, UNSUPPORTED, \
+      "The device or library lacks something that the build needs, such as double precision.") \
+    X(SUPPORT_UNKNOWN, "support-unknown", NOTE, UNKNOWN, \
+      "The facts do not settle whether the device will do: the vendor promises nothing, or the " \
+      "case is newer than our tables. It is a warning in `check` if no device is known to do.") \
+    X(BUILD_UNTESTED, "build-untested", WARNING, OK, \
+      "The framework was built with an older CUDA or cuDNN than the oldest that it tests.") \
+    X(SETTING_INVALID, "setting-invalid", WARNING, INVALID_ARGUMENT, \
+      "An environment variable, or a field of the build description, is malformed and was left " \
+      "out.")
+/* clang-format on */

@@ -1,0 +1,28 @@
+#include "model/facts.h"
+
+#include "model/text.h"
+
+void facts_fail(facts *subject, fault cause)
+{
+    const bool undecided = cause.kind == FAULT_TIMEOUT || cause.kind == FAULT_NO_PROBE;
+    subject->state = undecided ? STATE_UNKNOWN : STATE_BROKEN;
+    subject->fault = cause;
+}
+
+bool fault_is_fatal(fault_kind kind)
+{
+    return kind == FAULT_SIGNAL || kind == FAULT_EXIT || kind == FAULT_TIMEOUT;
+}
+
+const char *variable_value(variable_list variables, const char *name)
+{
+    FOR_EACH (entry, variables)
+        if (text_equals(entry->name, name))
+            return entry->value;
+    return NULL;
+}
+
+gpucheck_library subject_library(int subject)
+{
+    return subject == SUBJECT_TRIAL_COMPILE ? GPUCHECK_LIBRARY_NVRTC : (gpucheck_library)subject;
+}

@@ -1,0 +1,49 @@
+/* The vendor libraries that we know: one row each. */
+#pragma once
+
+#include "model/version.h"
+
+#define LIBRARY_COUNT (GPUCHECK_LIBRARY_WARPCTC + 1)
+
+/* The rows before it are drivers, with probes of their own. */
+#define FIRST_TOOLKIT_LIBRARY GPUCHECK_LIBRARY_CUDART
+
+typedef enum {
+    ASK_OWN_PROBE,
+    ASK_ENCODED,     /* status f(int *) */
+    ASK_MAJOR_MINOR, /* status f(int *, int *) */
+    ASK_PROPERTY,    /* status f(which, int *) */
+    ASK_RETURNED,    /* int f(void) */
+} version_call;
+
+typedef struct {
+    char text[6];     /* what follows ".so." */
+    short since_cuda; /* 112 if CUDA 11.2 brought it; 0 if no toolkit is known to imply it */
+} soname_suffix;
+
+typedef struct {
+    const char *key; /* in flags and JSON */
+    const char *title;
+    const char *stem;
+    const char *version_symbol;
+    const char *neighbours; /* prefixes of the libraries that it loads or links */
+    const char *wheel;      /* its pip package, less any -cuNN */
+    version_call call;
+    version_encoding encoding;
+    bool slow;
+    soname_suffix suffixes[14]; /* newest first, starting with one not yet released */
+} library_info;
+
+const library_info *library_info_of(gpucheck_library library);
+
+/* -1 if there is none. */
+int library_by_key(const char *key);
+
+/* Whether `soname` is this library's, also as auditwheel renames it (libcudnn-1a2b3c4d.so.9). */
+bool library_has_soname(gpucheck_library library, const char *soname);
+
+/* The soname that a build against that version of it, or else of CUDA, asks for; or null. */
+const char *library_soname_for(pool *memory, gpucheck_library library, gpucheck_version built,
+                               gpucheck_version cuda);
+
+text_list library_known_sonames(pool *memory, gpucheck_library library);

@@ -1,0 +1,225 @@
+#include "model/schema.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(answer) == sizeof(int), "enums are read and written as int");
+
+const char *const state_names[] = {"unknown", "ok", "absent", "broken", NULL};
+const char *const compute_mode_names[] = {"default",           "exclusive-thread", "prohibited",
+                                          "exclusive-process", "unknown",          NULL};
+const char *const opencl_type_names[] = {"other", "cpu", "gpu", "accelerator", NULL};
+const char *const origin_names[] = {"none",    "loaded", "options", "RPATH", "LD_LIBRARY_PATH",
+                                    "RUNPATH", "cache",  "system",  NULL};
+static const char *const source_names[] = {"search", "stated", "host", "child", "in-process", NULL};
+static const char *const fp64_names[] = {"none",       "native",   "emulated",
+                                         "amd-subset", "conflict", NULL};
+static const char *const fault_names[] = {"none",      "file",    "load",     "stub",
+                                          "no-symbol", "call",    "nonsense", "signal",
+                                          "exit",      "timeout", "no-probe", NULL};
+
+/* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses,bugprone-sizeof-expression) */
+#define AT(type, member) offsetof(type, member), sizeof(((type *)0)->member)
+#define VALUE(name, kind, presence, type, member) {name, kind, presence, AT(type, member), {NULL}}
+#define TEXT(name, type, member) VALUE(name, FIELD_TEXT, WHEN_SET, type, member)
+#define ENUM(name, presence, type, member, values) \
+    {name, FIELD_ENUM, presence, AT(type, member), {.names = values}}
+#define RECORD(name, type, member, of) {name, FIELD_RECORD, WHEN_SET, AT(type, member), {of}}
+#define GROUP(name, of) {name, FIELD_RECORD, ALWAYS, 0, 0, {of}}
+#define ITEMS(name, presence, type, member, of) \
+    {name, FIELD_LIST, presence, offsetof(type, member), sizeof(*((type *)0)->member.items), {of}}
+#define END {NULL, FIELD_END, 0, 0, 0, {NULL}}
+
+static const field plain_version[] = {
+    {NULL, FIELD_VERSION, ALWAYS, 0, sizeof(gpucheck_version), {NULL}},
+    END};
+
+static const field fault_fields[] = {
+    ENUM("kind", REQUIRED, fault, kind, fault_names),
+    VALUE("code", FIELD_INT, WHEN_SET, fault, code),
+    TEXT("call", fault, call),
+    TEXT("file", fault, file),
+    TEXT("detail", fault, detail),
+    END};
+
+static const field location_fields[] = {
+    TEXT("path", location, path),
+    TEXT("found_as", location, found_as),
+    TEXT("soname", location, soname),
+    ENUM("origin", WHEN_SET, location, origin, origin_names),
+    END};
+
+static const field outcome_fields[] = {
+    ENUM("status", REQUIRED, facts, state, state_names),
+    ENUM("source", WHEN_SET, facts, source, source_names),
+    RECORD("fault", facts, fault, fault_fields),
+    END};
+
+static const field library_fields[] = {
+    GROUP(NULL, outcome_fields),
+    VALUE("version", FIELD_VERSION, WHEN_SET, facts, version),
+    RECORD(NULL, facts, file, location_fields),
+    END};
+
+static const field variable_fields[] = {
+    VALUE("name", FIELD_TEXT, REQUIRED, variable, name),
+    VALUE("value", FIELD_TEXT, REQUIRED, variable, value),
+    END};
+
+static const field cuda_device_fields[] = {
+    VALUE("index", FIELD_INT, ALWAYS, cuda_device, index),
+    TEXT("name", cuda_device, name),
+    TEXT("uuid", cuda_device, uuid),
+    TEXT("pci_id", cuda_device, pci_id),
+    VALUE("memory_bytes", FIELD_INT64, WHEN_SET, cuda_device, memory_bytes),
+    VALUE("compute_capability", FIELD_VERSION, WHEN_SET, cuda_device, capability),
+    TEXT("architecture", cuda_device, architecture),
+    ENUM("compute_mode", ALWAYS, cuda_device, mode, compute_mode_names),
+    VALUE("integrated", FIELD_BOOL, ALWAYS, cuda_device, integrated),
+    VALUE("fp64", FIELD_ANSWER, ALWAYS, cuda_device, fp64),
+    VALUE("fp32_to_fp64_ratio", FIELD_INT, WHEN_SET, cuda_device, fp64_ratio),
+    RECORD("fault", cuda_device, fault, fault_fields),
+    END};
+
+static const field cuda_driver_fields[] = {
+    RECORD(NULL, facts, file, location_fields),
+    VALUE("cuda_version", FIELD_VERSION, WHEN_SET, facts, version),
+    TEXT("release", facts, cuda.release),
+    END};
+
+static const field cuda_fields[] = {
+    GROUP(NULL, outcome_fields),
+    GROUP("driver", cuda_driver_fields),
+    VALUE("init_result", FIELD_INT, WHEN_SET, facts, cuda.init_result),
+    ITEMS("devices", ALWAYS, facts, cuda.devices, cuda_device_fields),
+    ITEMS("variables", WHEN_SET, facts, cuda.variables, variable_fields),
+    END};
+
+static const field opencl_device_fields[] = {
+    VALUE("index", FIELD_INT, ALWAYS, opencl_device, index),
+    TEXT("name", opencl_device, name),
+    VALUE("platform", FIELD_INT, ALWAYS, opencl_device, platform),
+    ENUM("type", ALWAYS, opencl_device, type, opencl_type_names),
+    VALUE("version", FIELD_VERSION, WHEN_SET, opencl_device, version),
+    VALUE("fp64", FIELD_ANSWER, ALWAYS, opencl_device, fp64),
+    ENUM("fp64_kind", WHEN_SET, opencl_device, fp64_kind, fp64_names),
+    VALUE("fp16", FIELD_ANSWER, ALWAYS, opencl_device, fp16),
+    VALUE("int8", FIELD_ANSWER, ALWAYS, opencl_device, int8),
+    RECORD("fault", opencl_device, fault, fault_fields),
+    END};
+
+static const field opencl_platform_fields[] = {
+    TEXT("name", opencl_platform, name),
+    VALUE("version", FIELD_VERSION, WHEN_SET, opencl_platform, version),
+    RECORD("fault", opencl_platform, fault, fault_fields),
+    END};
+
+static const field opencl_driver_fields[] = {
+    TEXT("file", opencl_driver, file),
+    TEXT("library", opencl_driver, library),
+    RECORD("fault", opencl_driver, fault, fault_fields),
+    END};
+
+static const field opencl_fields[] = {
+    GROUP(NULL, outcome_fields),
+    RECORD("loader", facts, file, location_fields),
+    ITEMS("platforms", ALWAYS, facts, opencl.platforms, opencl_platform_fields),
+    ITEMS("devices", ALWAYS, facts, opencl.devices, opencl_device_fields),
+    TEXT("vendors", facts, opencl.vendors),
+    ITEMS("drivers", WHEN_SET, facts, opencl.drivers, opencl_driver_fields),
+    END};
+
+static const field cudnn_part_fields[] = {
+    RECORD(NULL, cudnn_part, file, location_fields),
+    VALUE("version", FIELD_VERSION, WHEN_SET, cudnn_part, version),
+    RECORD("fault", cudnn_part, fault, fault_fields),
+    END};
+
+static const field cudnn_fields[] = {
+    GROUP(NULL, library_fields),
+    VALUE("cuda_version", FIELD_VERSION, WHEN_SET, facts, cudnn.cuda),
+    ITEMS("parts", WHEN_SET, facts, cudnn.parts, cudnn_part_fields),
+    END};
+
+static const field nvrtc_fields[] = {
+    GROUP(NULL, library_fields),
+    ITEMS("capabilities", WHEN_SET, facts, nvrtc_capabilities, plain_version),
+    END};
+
+static const field warpctc_fields[] = {
+    GROUP(NULL, library_fields),
+    VALUE("gpu_build", FIELD_ANSWER, WHEN_SET, facts, warpctc_gpu_build),
+    END};
+
+static const field trial_fields[] = {
+    VALUE("target", FIELD_TEXT, REQUIRED, trial_compile, target),
+    VALUE("result", FIELD_INT, REQUIRED, trial_compile, result),
+    TEXT("log", trial_compile, log),
+    END};
+
+static const field trial_compile_fields[] = {
+    GROUP(NULL, outcome_fields),
+    ITEMS("trials", ALWAYS, facts, trials, trial_fields),
+    END};
+/* NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression) */
+/* clang-format on */
+
+const field *schema_of(int subject)
+{
+    switch (subject) {
+    case SUBJECT_CUDA:
+        return cuda_fields;
+    case SUBJECT_OPENCL:
+        return opencl_fields;
+    case GPUCHECK_LIBRARY_CUDNN:
+        return cudnn_fields;
+    case GPUCHECK_LIBRARY_NVRTC:
+        return nvrtc_fields;
+    case GPUCHECK_LIBRARY_WARPCTC:
+        return warpctc_fields;
+    case SUBJECT_TRIAL_COMPILE:
+        return trial_compile_fields;
+    default:
+        return library_fields;
+    }
+}
+
+int name_count(const char *const *names)
+{
+    int count = 0;
+    while (names[count])
+        count++;
+    return count;
+}
+
+static void copy_record(pool *memory, const field *fields, char *copy, const char *original)
+{
+    for (const field *each = fields; each->type != FIELD_END; each++) {
+        char *to = copy + each->offset;
+        const char *from = original + each->offset;
+        if (each->type == FIELD_RECORD) {
+            copy_record(memory, each->fields, to, from);
+        } else if (each->type == FIELD_TEXT) {
+            *(const char **)to = pool_copy(memory, *(const char *const *)from);
+        } else if (each->type != FIELD_LIST) {
+            memcpy(to, from, each->size);
+        } else {
+            any_list list;
+            memcpy(&list, from, sizeof list);
+            for (size_t index = 0; index < (size_t)list.count; index++) {
+                char *item = list_add(memory, to, NULL, each->size);
+                if (item)
+                    copy_record(memory, each->fields, item,
+                                (char *)list.items + index * each->size);
+            }
+        }
+    }
+}
+
+facts *facts_copy(pool *memory, int subject, const facts *original)
+{
+    facts *copy = pool_allocate(memory, sizeof *copy);
+    if (copy)
+        copy_record(memory, schema_of(subject), (char *)copy, (const char *)original);
+    return memory->failed ? NULL : copy;
+}

@@ -1,0 +1,50 @@
+/* Text and path helpers. Case is ASCII case, whatever the host's locale. */
+#pragma once
+
+#include "model/pool.h"
+
+#define WHITESPACE " \t\r\n\v\f"
+
+/* What people put between the items of a list, with the quotes and brackets they paste along. */
+#define LIST_SEPARATORS WHITESPACE ",;'\"[]"
+
+static inline bool has_text(const char *text)
+{
+    return text && *text;
+}
+
+static inline const char *or_else(const char *text, const char *fallback)
+{
+    return has_text(text) ? text : fallback;
+}
+
+static inline bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+/* Null equals only null, and neither starts with nor contains anything. */
+bool text_equals(const char *left, const char *right);
+bool text_equals_any_case(const char *left, const char *right);
+bool text_starts_with(const char *text, const char *prefix);
+bool text_ends_with(const char *text, const char *suffix);
+bool text_contains(const char *text, const char *part);
+bool text_has_word(const char *spaced_words, const char *word);
+bool text_list_has(text_list list, const char *text);
+
+/* The index of `name` in a null-terminated array, in any case; or -1. */
+int name_index(const char *const *names, const char *name);
+
+/* Reads a run of digits and moves past it. False if there is none, or it is past INT_MAX. */
+bool text_read_number(const char **cursor, int *number);
+
+const char *text_lower(pool *memory, const char *text);
+const char *text_trim(pool *memory, const char *text);
+const char *text_replace(pool *memory, const char *text, const char *old, const char *new_text);
+/* Drops empty items. */
+text_list text_split(pool *memory, const char *text, const char *separators);
+const char *text_join(pool *memory, text_list list, const char *separator);
+
+const char *path_name(const char *path);
+const char *path_folder(pool *memory, const char *path);
+const char *path_join(pool *memory, const char *folder, const char *name);

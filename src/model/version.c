@@ -1,0 +1,119 @@
+#include "model/version.h"
+
+#include "model/text.h"
+
+#include <string.h>
+
+enum { LARGEST_ENCODED = 9999999 };
+
+static int compare_part(int left, int right)
+{
+    left = left < 0 ? 0 : left;
+    right = right < 0 ? 0 : right;
+    return (left > right) - (left < right);
+}
+
+int version_compare(gpucheck_version left, gpucheck_version right)
+{
+    int order = compare_part(left.major, right.major);
+    if (!order)
+        order = compare_part(left.minor, right.minor);
+    return order ? order : compare_part(left.patch, right.patch);
+}
+
+static bool part_matches(int left, int right)
+{
+    return left < 0 || right < 0 || left == right;
+}
+
+bool version_matches(gpucheck_version left, gpucheck_version right)
+{
+    return left.major == right.major && part_matches(left.minor, right.minor) &&
+           part_matches(left.patch, right.patch);
+}
+
+static gpucheck_version split(int number, int major_unit)
+{
+    return (gpucheck_version){number / major_unit, number % major_unit / 100, number % 100};
+}
+
+/* From the list in cupti_version.h. A serial that spans several releases gives no minor. */
+static gpucheck_version cupti_release(int serial)
+{
+    static const short releases[][2] = {
+        [10] = {9, 0},   [11] = {9, 1},  [12] = {10, -1}, [13] = {11, 0}, [14] = {11, 1},
+        [15] = {11, -1}, [16] = {11, 5}, [17] = {11, -1}, [18] = {11, 8}, [19] = {12, -1},
+        [20] = {12, 2},  [21] = {12, 3}, [22] = {12, 4},  [23] = {12, 5}, [24] = {12, 6},
+        [26] = {12, 8},  [27] = {12, 9}, [28] = {12, 9}};
+    if (serial >= COUNT_OF(releases) || !releases[serial][0])
+        return NO_VERSION;
+    return VERSION(releases[serial][0], releases[serial][1]);
+}
+
+gpucheck_version version_decode(version_encoding encoding, uint64_t number)
+{
+    if (number > LARGEST_ENCODED)
+        return NO_VERSION;
+    const int value = (int)number;
+    switch (encoding) {
+    case ENCODING_CUDA:
+        return VERSION(value / 1000, value % 1000 / 10);
+    case ENCODING_THOUSANDS:
+        return split(value, 1000);
+    case ENCODING_WIDENED:
+        return split(value, value < 10000 ? 1000 : 10000);
+    case ENCODING_CUBLAS:
+        return split(value, value < 100000 ? 1000 : 10000);
+    case ENCODING_CUPTI:
+        return value < 10000 ? cupti_release(value) : split(value, 10000);
+    }
+    return NO_VERSION;
+}
+
+gpucheck_version version_read(const char **cursor)
+{
+    int parts[] = {0, -1, -1, -1};
+    for (int index = 0; index < COUNT_OF(parts); index++) {
+        if (index && !(**cursor == '.' && is_digit((*cursor)[1])))
+            break;
+        *cursor += index > 0;
+        if (!text_read_number(cursor, &parts[index]))
+            return NO_VERSION;
+    }
+    return (gpucheck_version){parts[0], parts[1], parts[2]};
+}
+
+gpucheck_version version_parse(version_encoding encoding, const char *text)
+{
+    if (!text)
+        return NO_VERSION;
+    text += strspn(text, WHITESPACE);
+    text += *text == 'v' || *text == 'V';
+    const gpucheck_version version = version_read(&text);
+    if (text[strspn(text, WHITESPACE)])
+        return NO_VERSION;
+    if (version.minor < 0 && version.major >= 1000)
+        return version_decode(encoding, (uint64_t)version.major);
+    /* "128" is more likely a mistyped 12.8 than a release. */
+    return version.major < 100 ? version : NO_VERSION;
+}
+
+gpucheck_version version_in_file_name(const char *path)
+{
+    const char *suffix = path ? strstr(path_name(path), ".so.") : NULL;
+    if (!suffix)
+        return NO_VERSION;
+    suffix += strlen(".so.");
+    return version_read(&suffix);
+}
+
+const char *version_text(pool *memory, gpucheck_version version)
+{
+    if (!version_known(version))
+        return "unknown";
+    if (version.minor < 0)
+        return pool_format(memory, "%d", version.major);
+    if (version.patch < 0)
+        return pool_format(memory, "%d.%d", version.major, version.minor);
+    return pool_format(memory, "%d.%d.%d", version.major, version.minor, version.patch);
+}
