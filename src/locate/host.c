@@ -1,0 +1,186 @@
+#include "locate/host.h"
+
+#include "os/loader.h"
+
+#include <errno.h>
+#include <string.h>
+
+typedef struct {
+    host *process;
+    const void *caller;
+    bool caller_has_runpath;
+    const char *executable_rpath;
+} module_survey;
+
+static void add_module(void *context, const os_module *module)
+{
+    module_survey *survey = context;
+    host *process = survey->process;
+    pool *memory = process->memory;
+    const bool is_executable = !process->modules.count;
+    if (is_executable && !module->runpath)
+        survey->executable_rpath = pool_copy(memory, module->rpath);
+    if (is_executable || module->is_caller) {
+        survey->caller = module->address;
+        survey->caller_has_runpath = module->runpath != NULL;
+    }
+    for (const char *const *needed = module->needed; needed && *needed; needed++)
+        text_list_add(memory, &process->caller_needs, pool_copy(memory, *needed));
+
+    const char *name = pool_copy(memory, module->name);
+    const bool named_alike = !module->soname || text_equals(module->soname, path_name(name));
+    const loaded_module entry = {
+        name, named_alike ? path_name(name) : pool_copy(memory, module->soname), module->address};
+    LIST_ADD(memory, &process->modules, &entry);
+}
+
+typedef struct {
+    pool *memory;
+    text_list folders;
+} folder_survey;
+
+static void add_folder(void *context, const char *folder)
+{
+    folder_survey *survey = context;
+    text_list_add(survey->memory, &survey->folders, pool_copy(survey->memory, folder));
+}
+
+static text_list folders_searched_by(host *process, const void *address)
+{
+    folder_survey survey = {.memory = process->memory};
+    if (!os_each_search_folder(address, add_folder, &survey))
+        process->shortage = ENOMEM;
+    return survey.folders;
+}
+
+static bool looks_built_in(const char *folder)
+{
+    folder += text_starts_with(folder, "/usr") ? strlen("/usr") : 0;
+    if (!text_starts_with(folder, "/lib"))
+        return false;
+    const char *below = strchr(folder + 1, '/');
+    return !below || (!strchr(below + 1, '/') && text_contains(below, "-linux-"));
+}
+
+/* The loader's list does not say where its built-in folders start. They end it, and the first of
+ * them is libc's. */
+static int count_built_in(text_list folders, const char *libc_folder)
+{
+    int count = 0;
+    while (count < folders.count) {
+        const char *folder = folders.items[folders.count - 1 - count];
+        const text_list after = {folders.items + folders.count - count, count};
+        const bool is_libcs = text_equals(folder, libc_folder);
+        if (!(is_libcs || looks_built_in(folder)) || text_list_has(after, folder))
+            break;
+        count++;
+        if (is_libcs && (!looks_built_in(folder) || !text_starts_with(folder, "/usr")))
+            break;
+    }
+    return count;
+}
+
+/* Whether the loader could have expanded an RPATH entry to `folder`. */
+static bool expands_to(pool *memory, const char *entry, const char *folder)
+{
+    size_t length = strlen(entry);
+    while (length > 1 && entry[length - 1] == '/')
+        length--;
+    entry = pool_copy_part(memory, entry, length);
+    const char *token = strrchr(entry, '$');
+    if (!token)
+        return text_equals(entry, folder);
+    return text_ends_with(folder, or_else(strchr(token, '/'), ""));
+}
+
+static void add_folders(pool *memory, folder_list *list, text_list folders, int first, int end,
+                        file_origin origin)
+{
+    for (int index = first; index < end; index++)
+        LIST_ADD(memory, list, (&(search_folder){folders.items[index], origin}));
+}
+
+/* libc has no path of its own, so its list is the executable's RPATH, LD_LIBRARY_PATH and the
+ * built-in folders. That tells the parts of the caller's list apart. */
+static void read_folders(host *process, const module_survey *survey, const loaded_module *libc)
+{
+    pool *memory = process->memory;
+    process->libc_folder = path_folder(memory, libc->name);
+    const text_list common = folders_searched_by(process, libc->address);
+    const int built_in = count_built_in(common, process->libc_folder);
+    const int common_end = common.count - built_in;
+    process->system = (text_list){built_in ? common.items + common_end : NULL, built_in};
+
+    int rpath_count = 0;
+    const text_list entries = text_split(memory, survey->executable_rpath, ":");
+    FOR_EACH (entry, entries)
+        rpath_count +=
+            rpath_count < common_end && expands_to(memory, *entry, common.items[rpath_count]);
+    add_folders(memory, &process->library_path, common, rpath_count, common_end,
+                ORIGIN_LIBRARY_PATH);
+
+    const text_list own = folders_searched_by(process, survey->caller);
+    const int end = own.count - built_in;
+    const int shared = process->library_path.count < end ? process->library_path.count : end;
+    folder_list *folders = &process->caller_folders;
+    if (survey->caller_has_runpath) {
+        add_folders(memory, &process->inherited_rpath, common, 0, rpath_count, ORIGIN_RPATH);
+        add_folders(memory, folders, own, 0, shared, ORIGIN_LIBRARY_PATH);
+        add_folders(memory, folders, own, shared, end, ORIGIN_RUNPATH);
+    } else {
+        add_folders(memory, &process->inherited_rpath, own, 0, end - shared, ORIGIN_RPATH);
+        add_folders(memory, folders, own, 0, end - shared, ORIGIN_RPATH);
+        add_folders(memory, folders, own, end - shared, end, ORIGIN_LIBRARY_PATH);
+    }
+}
+
+void host_read(host *process, pool *memory, const void *caller)
+{
+    *process = (host){.memory = memory, .shortage = os_spare_descriptor()};
+    module_survey survey = {.process = process};
+    if (!os_each_module(caller, add_module, &survey))
+        process->shortage = ENOMEM;
+    const loaded_module *libc = host_find_loaded(process, "libc.so.6");
+    if (libc && !memory->failed)
+        read_folders(process, &survey, libc);
+}
+
+const loaded_module *host_find_loaded(const host *process, const char *soname)
+{
+    FOR_EACH (module, process->modules)
+        if (text_equals(module->soname, soname))
+            return module;
+    return NULL;
+}
+
+static void add_expanded(pool *memory, folder_list *list, const char *entries, const char *path,
+                         file_origin origin)
+{
+    const char *folder = path_folder(memory, path);
+    const text_list items = text_split(memory, entries, ":");
+    FOR_EACH (item, items) {
+        const char *plain = text_replace(memory, *item, "${ORIGIN}", "$ORIGIN");
+        const search_folder added = {text_replace(memory, plain, "$ORIGIN", folder), origin};
+        LIST_ADD(memory, list, &added);
+    }
+}
+
+folder_list host_folders_of_file(const host *process, const char *path, const elf_links *links)
+{
+    pool *memory = process->memory;
+    folder_list folders = {0};
+    add_expanded(memory, &folders, links->rpath, path, ORIGIN_RPATH);
+    FOR_EACH (folder, process->inherited_rpath)
+        if (!links->runpath)
+            LIST_ADD(memory, &folders, folder);
+    FOR_EACH (folder, process->library_path)
+        LIST_ADD(memory, &folders, folder);
+    add_expanded(memory, &folders, links->runpath, path, ORIGIN_RUNPATH);
+    return folders;
+}
+
+void host_note_error(host *process, int error)
+{
+    if (os_error_is_shortage(error))
+        process->shortage = error;
+}

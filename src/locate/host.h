@@ -1,0 +1,49 @@
+/* The calling process as its dynamic loader sees it, read once for one round of lookups. */
+#pragma once
+
+#include "binary/elf.h"
+#include "model/facts.h"
+
+typedef struct {
+    const char *name;
+    const char *soname; /* the file's name if it states none */
+    const void *address;
+} loaded_module;
+
+typedef struct {
+    const char *path;
+    file_origin origin;
+} search_folder;
+
+typedef LIST(search_folder) folder_list;
+
+typedef struct {
+    pool *memory;
+    LIST(loaded_module) modules;
+    text_list caller_needs;
+
+    /* The cache, and then `system`, follow each of these lists. */
+    folder_list caller_folders;
+    folder_list inherited_rpath; /* serves the caller's libraries too, unless they have a RUNPATH */
+    folder_list library_path;    /* LD_LIBRARY_PATH as it was at start-up */
+    text_list system;
+    const char *libc_folder;
+
+    bool cache_read;
+    const char *cache;
+    size_t cache_size;
+
+    /* An errno if the process ran out of something. Then no lookup can be trusted. */
+    int shortage;
+} host;
+
+/* `caller` is an address in the calling module; any other stands for the executable. */
+void host_read(host *process, pool *memory, const void *caller);
+
+const loaded_module *host_find_loaded(const host *process, const char *soname);
+
+/* Where the file at `path` looks for the libraries that it needs or opens. */
+folder_list host_folders_of_file(const host *process, const char *path, const elf_links *links);
+
+/* Notes the error if it is a shortage. */
+void host_note_error(host *process, int error);

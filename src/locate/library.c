@@ -1,0 +1,86 @@
+#include "locate/library.h"
+
+#include <string.h>
+
+static const loaded_module *linked_by_caller(const host *process, gpucheck_library library)
+{
+    FOR_EACH (needed, process->caller_needs)
+        if (library_has_soname(library, *needed))
+            return host_find_loaded(process, *needed);
+    return NULL;
+}
+
+static const loaded_module *any_loaded(const host *process, gpucheck_library library)
+{
+    FOR_EACH (module, process->modules)
+        if (library_has_soname(library, module->soname))
+            return module;
+    return NULL;
+}
+
+lookup locate_library(host *process, gpucheck_library library, const char *wanted,
+                      text_list extra_folders)
+{
+    const loaded_module *linked = linked_by_caller(process, library);
+    if (linked)
+        return lookup_loaded(process, linked);
+
+    folder_list folders = {0};
+    FOR_EACH (folder, extra_folders)
+        LIST_ADD(process->memory, &folders, (&(search_folder){*folder, ORIGIN_OPTIONS}));
+    FOR_EACH (folder, process->caller_folders)
+        LIST_ADD(process->memory, &folders, folder);
+
+    if (wanted) {
+        const lookup found = lookup_soname(process, folders, wanted);
+        if (found.result != LOOKUP_ABSENT)
+            return found;
+    }
+    const loaded_module *loaded = any_loaded(process, library);
+    if (loaded)
+        return lookup_loaded(process, loaded);
+    return lookup_on_disk(process, folders, library_known_sonames(process->memory, library));
+}
+
+static text_list loaded_neighbours(host *process, gpucheck_library library)
+{
+    pool *memory = process->memory;
+    text_list paths = {0};
+    const text_list prefixes = text_split(memory, library_info_of(library)->neighbours, " ");
+    FOR_EACH (prefix, prefixes) {
+        FOR_EACH (module, process->modules) {
+            if (!text_starts_with(module->soname, *prefix))
+                continue;
+            const char *path = lookup_loaded(process, module).file.found_as;
+            if (!text_list_has(paths, path))
+                text_list_add(memory, &paths, path);
+        }
+    }
+    return paths;
+}
+
+load_plan plan_load(host *process, gpucheck_library library, const lookup *found)
+{
+    pool *memory = process->memory;
+    const location *file = &found->file;
+    const bool by_name = found->result == LOOKUP_ASK_LOADER || file->origin == ORIGIN_CACHE ||
+                         file->origin == ORIGIN_SYSTEM;
+
+    /* The caller's RUNPATH finds the library but not what that needs, so the child is given the
+     * file, and only the folders that would serve it in the host. */
+    folder_list folders = process->caller_folders;
+    if (found->result == LOOKUP_FOUND) {
+        const elf_links links = {.runpath =
+                                     links_of_file(process, file->found_as).runpath ? "" : NULL};
+        folders = host_folders_of_file(process, file->found_as, &links);
+    }
+    text_list paths = {0};
+    FOR_EACH (folder, folders)
+        text_list_add(memory, &paths, folder->path);
+    /* The host's loader works only with the host's libc. */
+    if (process->libc_folder && !text_list_has(process->system, process->libc_folder))
+        text_list_add(memory, &paths, process->libc_folder);
+
+    return (load_plan){by_name ? file->soname : file->found_as, text_join(memory, paths, ":"),
+                       loaded_neighbours(process, library)};
+}

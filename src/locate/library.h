@@ -1,0 +1,17 @@
+/* Which copy of a vendor library the caller gets, and how a child gets the same one. */
+#pragma once
+
+#include "locate/lookup.h"
+
+/* `wanted` is the soname of the caller's build, or null. If that is not there, another major is
+ * looked for, so that a finding can name it. */
+lookup locate_library(host *process, gpucheck_library library, const char *wanted,
+                      text_list extra_folders);
+
+typedef struct {
+    const char *name;         /* for dlopen */
+    const char *library_path; /* in place of LD_LIBRARY_PATH */
+    text_list preload;        /* its neighbours that the host has loaded */
+} load_plan;
+
+load_plan plan_load(host *process, gpucheck_library library, const lookup *found);

@@ -1,0 +1,163 @@
+#include "locate/lookup.h"
+
+#include "locate/ld_cache.h"
+#include "os/loader.h"
+#include "os/system.h"
+
+#include <errno.h>
+
+static location describe(host *process, const char *soname, const char *path, file_origin origin)
+{
+    pool *memory = process->memory;
+    char *real = os_real_path(path);
+    if (!real)
+        host_note_error(process, errno);
+    const char *found_as = pool_copy(memory, path);
+    return (location){pool_copy(memory, soname), found_as,
+                      or_else(pool_take(memory, real), found_as), origin};
+}
+
+lookup lookup_loaded(host *process, const loaded_module *module)
+{
+    const char *path = pool_take(process->memory, os_module_path(module->address));
+    path = or_else(path, module->name);
+    os_trace("%s is loaded already: %s", module->soname, path);
+    return (lookup){LOOKUP_FOUND, describe(process, module->soname, path, ORIGIN_LOADED),
+                    .loaded = module};
+}
+
+/* Null if the loader can use the file. `skipped` is whether its search would go on. */
+static const char *defect_of(const elf_file *elf, bool *skipped)
+{
+    *skipped = false;
+    switch (elf->problem) {
+    case ELF_EMPTY:
+        return "is empty";
+    case ELF_NOT_ELF:
+        return "is not a shared library";
+    case ELF_TRUNCATED:
+        return "is truncated";
+    case ELF_OTHER_CLASS:
+        *skipped = true;
+        return "is 32-bit, or for another processor";
+    case ELF_CANNOT_OPEN:
+        *skipped = elf->error != EISDIR;
+        if (elf->error == EISDIR)
+            return "is not a regular file";
+        return elf->error == ENOENT || elf->error == ELOOP ? "is a broken link" : "cannot be read";
+    case ELF_READABLE:
+        break;
+    }
+    *skipped = !elf_is_for_this_processor(elf);
+    if (*skipped)
+        return "is for another processor";
+    return elf->header.e_type == ET_DYN ? NULL : "is not a shared library";
+}
+
+static lookup examine(host *process, const char *path, file_origin origin, bool *skipped)
+{
+    elf_file elf;
+    elf_open(&elf, process->memory, path);
+    host_note_error(process, elf.error);
+    const char *defect = defect_of(&elf, skipped);
+    elf_close(&elf);
+    os_trace("trying %s: %s", path, or_else(defect, "found"));
+    lookup found = {LOOKUP_FOUND, describe(process, path_name(path), path, origin)};
+    if (defect) {
+        found.result = LOOKUP_UNUSABLE;
+        found.fault = (fault){FAULT_FILE, elf.error, .file = found.file.found_as, .detail = defect};
+    }
+    return found;
+}
+
+lookup lookup_file(host *process, const char *path, file_origin origin)
+{
+    bool skipped = false;
+    return examine(process, path, origin, &skipped);
+}
+
+/* True if the search ends here. Otherwise `best` keeps the first file that was passed over. */
+static bool try_path(host *process, const char *path, file_origin origin, lookup *best)
+{
+    if (!os_name_exists(path)) {
+        os_trace("trying %s: not there", path);
+        return false;
+    }
+    bool skipped = false;
+    const lookup found = examine(process, path, origin, &skipped);
+    if (!skipped || best->result == LOOKUP_ABSENT)
+        *best = found;
+    return !skipped;
+}
+
+/* The loader prefers subfolders for this processor, by rules that vary with its version. */
+static const char *soname_in_processor_subfolder(pool *memory, const char *folder,
+                                                 text_list sonames)
+{
+    static const char groups[][13] = {"glibc-hwcaps", "tls", "haswell", "x86_64", "aarch64"};
+    static const char levels[][10] = {".", "x86-64-v4", "x86-64-v3", "x86-64-v2", "x86_64"};
+    for (int group = 0; group < COUNT_OF(groups); group++) {
+        const char *below = path_join(memory, folder, groups[group]);
+        for (int level = 0; level < COUNT_OF(levels) && os_is_folder(below); level++)
+            FOR_EACH (soname, sonames)
+                if (os_name_exists(pool_format(memory, "%s/%s/%s", below, levels[level], *soname)))
+                    return *soname;
+    }
+    return NULL;
+}
+
+static bool try_system(host *process, const char *soname, lookup *best)
+{
+    const bool may_find = os_loader_may_find(soname);
+    os_trace("trying %s in the loader's cache and folders: %s", soname,
+             may_find ? "there" : "not there");
+    if (!may_find)
+        return false;
+    const text_list cached = ld_cache_paths(process, soname);
+    FOR_EACH (path, cached)
+        if (text_equals(path_name(*path), soname) && try_path(process, *path, ORIGIN_CACHE, best))
+            return true;
+    FOR_EACH (folder, process->system)
+        if (try_path(process, path_join(process->memory, *folder, soname), ORIGIN_SYSTEM, best))
+            return true;
+    if (best->result == LOOKUP_ABSENT)
+        *best = (lookup){LOOKUP_ASK_LOADER, {.soname = soname}};
+    return false;
+}
+
+lookup lookup_on_disk(host *process, folder_list folders, text_list sonames)
+{
+    pool *memory = process->memory;
+    lookup best = {LOOKUP_ABSENT};
+    if (process->shortage)
+        return best;
+    FOR_EACH (folder, folders) {
+        const char *variant = soname_in_processor_subfolder(memory, folder->path, sonames);
+        if (variant)
+            return (lookup){LOOKUP_ASK_LOADER, {.soname = variant, .origin = folder->origin}};
+        FOR_EACH (soname, sonames)
+            if (try_path(process, path_join(memory, folder->path, *soname), folder->origin, &best))
+                return best;
+    }
+    FOR_EACH (soname, sonames)
+        if (try_system(process, *soname, &best))
+            break;
+    return best;
+}
+
+lookup lookup_soname(host *process, folder_list folders, const char *soname)
+{
+    const loaded_module *module = host_find_loaded(process, soname);
+    return module ? lookup_loaded(process, module)
+                  : lookup_on_disk(process, folders, (text_list){&soname, 1});
+}
+
+elf_links links_of_file(host *process, const char *path)
+{
+    elf_file elf;
+    elf_open(&elf, process->memory, path);
+    host_note_error(process, elf.error);
+    const elf_links links = elf_read_links(&elf);
+    elf_close(&elf);
+    return links;
+}

@@ -1,0 +1,57 @@
+/* Probe children: this module's own file, started again as a program. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Finding these calls the loader, so it comes before the start. Both are from malloc. */
+typedef struct {
+    char *loader;
+    char *program;
+} os_launcher;
+
+bool os_launcher_find(os_launcher *launcher);
+void os_launcher_release(os_launcher *launcher);
+
+/* How the probe's work ended, as told by the process that watched it. */
+typedef struct {
+    uint64_t marker;
+    int signal;
+    int exit_status;
+    char output[512]; /* the end of what it printed, after "..." if there was more */
+} os_child_end;
+
+typedef struct {
+    int process;
+    int channel; /* -1 once it has no more to say */
+    char *received;
+    size_t length;
+    size_t capacity;
+    bool ended; /* `end` is set, and `received` holds only the probe's own messages */
+    os_child_end end;
+    int error; /* an errno of ours that cut the exchange short */
+} os_child;
+
+/* True in a probe child and whatever it starts. Such a process must not start another. */
+bool os_inside_child(void);
+
+/* Returns 0 or an errno. `arguments` ends with a null. Always follow with os_child_finish. */
+int os_child_start(os_child *child, const os_launcher *launcher, const char *library_path,
+                   const char *const *arguments, int timeout_ms);
+
+/* Reads until all have ended or the time has come. True if all have ended. */
+bool os_children_collect(os_child *const *children, int count, int64_t until_ms);
+
+/* Stops and reaps it, within a bounded time, and frees what it sent. */
+void os_child_finish(os_child *child);
+
+/* Whether these are the arguments that os_child_start gives. */
+bool os_is_child_invocation(int argument_count, char **arguments);
+
+/* In the child: runs `work` on the caller's arguments in a watched process, and exits. */
+_Noreturn void os_child_serve(char **arguments, void (*work)(char **arguments));
+void os_child_send(const void *bytes, size_t length);
+
+/* Where the shared library starts when it is run as a program. Defined by the probe. */
+int os_child_main(int argument_count, char **arguments);

@@ -1,0 +1,41 @@
+/* Files. Nothing here blocks on a FIFO or maps a file, which could raise SIGBUS. Functions that
+ * return int give 0 or an errno; text is from malloc, or null with errno set. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    int descriptor;
+    uint64_t size;
+} os_file;
+
+/* EISDIR for whatever is not a regular file. */
+int os_file_open(os_file *file, const char *path);
+bool os_file_read(const os_file *file, uint64_t offset, void *buffer, size_t size);
+void os_file_close(os_file *file);
+
+/* The whole of a regular file, with a NUL after it. EFBIG past the limit. */
+char *os_read_file(const char *path, size_t limit, size_t *length);
+
+/* True for a dangling link too. */
+bool os_name_exists(const char *path);
+bool os_is_folder(const char *path);
+char *os_real_path(const char *path);
+
+/* Visits the names in a folder, sorted by their bytes, less those that start with a dot. */
+int os_list_folder(const char *path, void (*visit)(void *context, const char *name), void *context);
+
+/* Whether the error says that the process ran out of something, and so nothing about the file. */
+bool os_error_is_shortage(int error);
+
+/* 0 if a file could be opened now. */
+int os_spare_descriptor(void);
+
+/* The e_machine of the ELF files that this process can load. */
+#if defined(__aarch64__)
+#define OS_ELF_MACHINE 183
+#else
+#define OS_ELF_MACHINE 62
+#endif

@@ -1,0 +1,144 @@
+#include "os/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+int os_file_open(os_file *file, const char *path)
+{
+    *file = (os_file){.descriptor = -1};
+    /* Merely opening a device can have effects. */
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return errno;
+    if (!S_ISREG(status.st_mode))
+        return EISDIR;
+    file->size = (uint64_t)status.st_size;
+    do
+        file->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    while (file->descriptor < 0 && errno == EINTR);
+    return file->descriptor < 0 ? errno : 0;
+}
+
+/* Returns the count read, which is short only at the end of the file; or -1. */
+static ssize_t read_at(const os_file *file, uint64_t offset, char *buffer, size_t size)
+{
+    size_t done = 0;
+    while (done < size) {
+        const ssize_t count =
+            pread(file->descriptor, buffer + done, size - done, (off_t)(offset + done));
+        if (count == 0)
+            break;
+        if (count < 0 && errno != EINTR)
+            return -1;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return (ssize_t)done;
+}
+
+bool os_file_read(const os_file *file, uint64_t offset, void *buffer, size_t size)
+{
+    return offset <= file->size && size <= file->size - offset &&
+           read_at(file, offset, buffer, size) == (ssize_t)size;
+}
+
+void os_file_close(os_file *file)
+{
+    if (file->descriptor >= 0)
+        close(file->descriptor);
+    file->descriptor = -1;
+}
+
+char *os_read_file(const char *path, size_t limit, size_t *length)
+{
+    os_file file;
+    int error = os_file_open(&file, path);
+    char *text = NULL;
+    size_t used = 0;
+    /* The files of /proc state no size, so read until one comes up short. */
+    for (size_t capacity = file.size + 4096; !error; capacity *= 2) {
+        if (file.size > limit || used > limit) {
+            error = EFBIG;
+            break;
+        }
+        char *grown = realloc(text, capacity);
+        text = grown ? grown : text;
+        const ssize_t count = grown ? read_at(&file, used, text + used, capacity - used) : -1;
+        if (count < 0) {
+            error = errno;
+            break;
+        }
+        used += (size_t)count;
+        if (used < capacity) {
+            text[used] = '\0';
+            break;
+        }
+    }
+    os_file_close(&file);
+    if (length)
+        *length = error ? 0 : used;
+    if (!error)
+        return text;
+    free(text);
+    errno = error;
+    return NULL;
+}
+
+bool os_name_exists(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+bool os_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+char *os_real_path(const char *path)
+{
+    return realpath(path, NULL);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static int by_bytes(const struct dirent **left, const struct dirent **right)
+{
+    return strcmp((*left)->d_name, (*right)->d_name);
+}
+
+int os_list_folder(const char *path, void (*visit)(void *context, const char *name), void *context)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, is_visible, by_bytes);
+    if (count < 0)
+        return errno;
+    for (int index = 0; index < count; index++) {
+        visit(context, entries[index]->d_name);
+        free(entries[index]);
+    }
+    free(entries);
+    return 0;
+}
+
+bool os_error_is_shortage(int error)
+{
+    return error == EMFILE || error == ENFILE || error == ENOMEM;
+}
+
+int os_spare_descriptor(void)
+{
+    const int descriptor = open("/", O_PATH | O_CLOEXEC);
+    if (descriptor < 0)
+        return os_error_is_shortage(errno) ? errno : 0;
+    close(descriptor);
+    return 0;
+}

@@ -1,0 +1,119 @@
+#include "os/system.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+/* From linux/futex.h, which a libc-only build may lack. */
+enum { WAIT_PRIVATE = 128, WAKE_PRIVATE = 129 };
+
+static atomic_bool tracing;
+
+int64_t os_now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+int os_process_id(void)
+{
+    return getpid();
+}
+
+const char *os_setting(const char *name)
+{
+    return secure_getenv(name);
+}
+
+const char *os_variable(const char *name)
+{
+    return getenv(name);
+}
+
+void os_set_variable(const char *name, const char *value)
+{
+    setenv(name, value, 1);
+}
+
+void os_write_error(const char *text)
+{
+    sigset_t pipe_signal;
+    sigset_t before;
+    sigset_t pending;
+    sigemptyset(&pipe_signal);
+    sigaddset(&pipe_signal, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &pipe_signal, &before);
+    sigpending(&pending);
+
+    ssize_t written = 0;
+    do
+        written = write(STDERR_FILENO, text, strlen(text));
+    while (written < 0 && errno == EINTR);
+
+    if (written < 0 && errno == EPIPE && !sigismember(&pending, SIGPIPE))
+        sigtimedwait(&pipe_signal, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void os_set_tracing(bool on)
+{
+    tracing = on;
+}
+
+void os_trace(const char *format, ...)
+{
+    if (!tracing)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = NULL;
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        return;
+    for (char *cursor = text; *cursor; cursor++)
+        if ((unsigned char)*cursor < ' ' || (unsigned char)*cursor > '~')
+            *cursor = '?';
+    char *line = NULL;
+    if (asprintf(&line, "gpucheck: trace: %s\n", text) >= 0) {
+        os_write_error(line);
+        free(line);
+    }
+    free(text);
+}
+
+void os_wait_for_change(atomic_int *word, int value, int64_t deadline_ms)
+{
+    const int64_t left = deadline_ms - os_now_ms();
+    const struct timespec timeout = {left / 1000, left % 1000 * 1000000};
+    if (left > 0)
+        syscall(SYS_futex, word, WAIT_PRIVATE, value, &timeout, NULL, 0);
+}
+
+void os_wake_waiters(atomic_int *word)
+{
+    syscall(SYS_futex, word, WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+}
+
+os_guard os_guard_begin(void)
+{
+    os_guard guard = {.saved_errno = errno};
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &guard.cancel_state);
+    return guard;
+}
+
+void os_guard_end(os_guard guard)
+{
+    int ignored = 0;
+    pthread_setcancelstate(guard.cancel_state, &ignored);
+    errno = guard.saved_errno;
+}

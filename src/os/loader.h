@@ -1,0 +1,48 @@
+/* The dynamic loader. Any of these can wait for a thread that is running a library constructor,
+ * so none may be called while other threads wait for us. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A loaded file. Its text lives only during the visit. */
+typedef struct {
+    const char *name; /* as the loader has it: maybe relative, and empty for the executable */
+    const char *soname;
+    const char *rpath;
+    const char *runpath;
+    const void *address;
+    bool is_caller;
+    const char *const *needed; /* of the caller only; ends with a null */
+} os_module;
+
+/* The executable comes first. `caller` is an address. Visitors must not call the loader. */
+bool os_each_module(const void *caller, void (*visit)(void *context, const os_module *module),
+                    void *context);
+
+/* Changes whenever a file is loaded or unloaded. */
+uint64_t os_load_generation(void);
+
+/* The absolute path of the file that is mapped at `address`, from malloc; or null. */
+char *os_module_path(const void *address);
+
+/* The folders that the module at `address` searches, in order; the cache is not among them. */
+bool os_each_search_folder(const void *address, void (*visit)(void *context, const char *folder),
+                           void *context);
+
+/* False only if a lookup by bare name is sure to find nothing. Loads nothing. It needs a spare
+ * descriptor: without one, the loader would remember folders as missing. */
+bool os_loader_may_find(const char *soname);
+
+/* A handle to a file that is loaded already, or null. */
+void *os_library_borrow(const char *name);
+void os_library_return(void *library);
+
+/* Never unloaded: vendor libraries crash in dlclose. `error` lives until the next call. */
+void *os_library_load(const char *name, const char **error);
+bool os_load_error_means_absent(const char *name, const char *error);
+
+typedef void (*os_function)(void);
+os_function os_library_function(void *library, const char *name);
+const void *os_library_address(void *library);

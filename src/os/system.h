@@ -1,0 +1,37 @@
+/* The clock, the environment, standard error, and waiting on other threads. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+int64_t os_now_ms(void);
+int os_process_id(void);
+
+/* One of our own settings: null in a privileged process. */
+const char *os_setting(const char *name);
+
+/* A variable as vendor code reads it. */
+const char *os_variable(const char *name);
+
+/* For a probe child only: a host's environment is never changed. */
+void os_set_variable(const char *name, const char *value);
+
+/* In one write, and without raising SIGPIPE. */
+void os_write_error(const char *text);
+
+void os_set_tracing(bool on);
+void os_trace(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Sleeps while `word` holds `value`, at most until the deadline. May wake early. */
+void os_wait_for_change(atomic_int *word, int value, int64_t deadline_ms);
+void os_wake_waiters(atomic_int *word);
+
+/* Between these, the thread cannot be cancelled; errno is as before. */
+typedef struct {
+    int cancel_state;
+    int saved_errno;
+} os_guard;
+
+os_guard os_guard_begin(void);
+void os_guard_end(os_guard guard);

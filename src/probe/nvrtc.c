@@ -1,0 +1,74 @@
+#include "probe/nvrtc.h"
+
+#include "model/architecture.h"
+#include "probe/nvrtc_api.h"
+
+enum { MOST_CAPABILITIES = 256, LONGEST_LOG = 1 << 20 };
+
+typedef struct {
+    NVRTC_TARGET_FUNCTIONS(DECLARE_FUNCTION)
+} target_api;
+
+typedef struct {
+    NVRTC_COMPILE_FUNCTIONS(DECLARE_FUNCTION)
+} compile_api;
+
+void nvrtc_read_capabilities(probe *run)
+{
+    target_api api;
+    probe_bind(run, NVRTC_TARGET_FUNCTIONS(NAME_FUNCTION), &api);
+    int count = 0;
+    int numbers[MOST_CAPABILITIES] = {0};
+    if (!api.nvrtcGetNumSupportedArchs || !api.nvrtcGetSupportedArchs ||
+        CALL(run, &api, nvrtcGetNumSupportedArchs, &count) != 0 || count > MOST_CAPABILITIES ||
+        CALL(run, &api, nvrtcGetSupportedArchs, numbers) != 0)
+        return;
+    for (int index = 0; index < count; index++) {
+        const gpucheck_version capability = version_of_tenths(numbers[index]);
+        if (version_known(capability))
+            LIST_ADD(run->memory, &run->facts->nvrtc_capabilities, &capability);
+    }
+}
+
+static trial_compile compile(probe *run, const compile_api *api, const char *target, int major)
+{
+    static const char source[] = "extern \"C\" __global__ void trial(float *x) { *x += 1; }";
+    trial_compile trial = {.target = target};
+    void *program = NULL;
+    trial.result = CALL(run, api, nvrtcCreateProgram, &program, source, "trial.cu", 0, NULL, NULL);
+    if (trial.result)
+        return trial;
+    /* With its cache on, NVRTC 13 starts the driver. Older releases reject the option. */
+    const char *const options[] = {pool_format(run->memory, "--gpu-architecture=%s", target),
+                                   "--no-cache"};
+    trial.result = CALL(run, api, nvrtcCompileProgram, program, major >= 13 ? 2 : 1, options);
+    size_t size = 0;
+    if (trial.result && CALL(run, api, nvrtcGetProgramLogSize, program, &size) == 0 &&
+        size <= LONGEST_LOG) {
+        char *log = pool_allocate(run->memory, size + 1);
+        if (log && CALL(run, api, nvrtcGetProgramLog, program, log) == 0)
+            trial.log = text_trim(run->memory, log);
+    }
+    CALL(run, api, nvrtcDestroyProgram, &program);
+    return trial;
+}
+
+/* The argument lists the targets. */
+bool probe_trial_compile(probe *run)
+{
+    /* Compiling loads the builtins library. */
+    if (run->facts->source == SOURCE_HOST)
+        return false;
+    compile_api api;
+    if (!probe_load(run) || !probe_bind(run, NVRTC_COMPILE_FUNCTIONS(NAME_FUNCTION), &api))
+        return true;
+    int major = 0;
+    int minor = 0;
+    CALL(run, &api, nvrtcVersion, &major, &minor);
+    const text_list targets = text_split(run->memory, run->request->argument, " ");
+    FOR_EACH (target, targets) {
+        const trial_compile trial = compile(run, &api, *target, major);
+        LIST_ADD(run->memory, &run->facts->trials, &trial);
+    }
+    return true;
+}

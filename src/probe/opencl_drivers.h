@@ -1,0 +1,13 @@
+/* The vendor libraries that are registered with the OpenCL loader. */
+#pragma once
+
+#include "probe/probe.h"
+
+/* Reads the registrations as ocl-icd and the Khronos loader do. */
+void opencl_list_drivers(probe *run);
+
+/* In a child: makes the loader see that driver alone. */
+void opencl_isolate_driver(probe *run, int index);
+
+/* Loaders skip a driver that fails without a word, so this loads each to learn the reason. */
+void opencl_explain_drivers(probe *run);

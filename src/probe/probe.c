@@ -1,0 +1,87 @@
+#include "probe/probe.h"
+
+#include "os/system.h"
+#include "probe/wire.h"
+
+#include <string.h>
+
+void probe_step(probe *run, const char *call)
+{
+    run->call = call;
+    if (run->facts->source == SOURCE_CHILD)
+        wire_send_step(run->memory, call, run->file);
+    else
+        os_trace("calling %s in %s", call, run->file);
+}
+
+void probe_checkpoint(probe *run)
+{
+    if (run->facts->source == SOURCE_CHILD)
+        wire_send_facts(run->memory, run->request->subject, run->facts, false);
+}
+
+fault probe_fault(const probe *run, fault_kind kind, int code)
+{
+    return (fault){kind, code, run->call, run->file, NULL};
+}
+
+bool probe_fail(probe *run, fault_kind kind, int code)
+{
+    facts_fail(run->facts, probe_fault(run, kind, code));
+    return false;
+}
+
+bool probe_load(probe *run)
+{
+    if (run->library)
+        return true;
+    const char *error = NULL;
+    /* Each is there for whoever needs it later; if it fails, so will they. */
+    FOR_EACH (neighbour, run->request->preload) {
+        run->file = *neighbour;
+        probe_step(run, "dlopen");
+        os_library_load(*neighbour, &error);
+    }
+    run->file = run->request->file;
+    probe_step(run, "dlopen");
+    run->library = os_library_load(run->request->load_name, &error);
+    if (!run->library && os_load_error_means_absent(run->request->load_name, error)) {
+        run->facts->state = STATE_ABSENT;
+    } else if (!run->library) {
+        probe_fail(run, FAULT_LOAD, 0);
+        run->facts->fault.detail = pool_copy(run->memory, error);
+    } else {
+        run->file = pool_take(run->memory, os_module_path(os_library_address(run->library)));
+        run->file = run->facts->file.found_as = or_else(run->file, run->request->file);
+    }
+    return run->library != NULL;
+}
+
+bool probe_bind(probe *run, const char *names, void *functions)
+{
+    for (char *slot = functions; *names; names += strlen(names) + 1, slot += sizeof(os_function)) {
+        const os_function function = os_library_function(run->library, names + 1);
+        memcpy(slot, &function, sizeof function);
+        if (!function && *names == *NEEDED) {
+            run->call = names + 1;
+            return probe_fail(run, FAULT_NO_SYMBOL, 0);
+        }
+    }
+    return true;
+}
+
+bool probe_subject(pool *memory, const probe_request *request, void *borrowed, facts *result)
+{
+    probe run = {memory, request, result, borrowed, NULL, request->file};
+    result->state = STATE_OK;
+    switch (request->subject) {
+    case SUBJECT_CUDA:
+        return probe_cuda(&run);
+    case SUBJECT_OPENCL:
+        return probe_opencl(&run);
+    case SUBJECT_TRIAL_COMPILE:
+        return probe_trial_compile(&run);
+    default:
+        return probe_library(&run);
+    }
+}

@@ -1,0 +1,61 @@
+/* What each vendor's probe works with. The same code runs in a child and in the host. */
+#pragma once
+
+#include "model/facts.h"
+#include "model/text.h"
+#include "os/loader.h"
+
+typedef struct {
+    int subject;
+    const char *load_name;
+    const char *file;     /* the one to blame */
+    const char *argument; /* its meaning is the subject's */
+    text_list preload;
+} probe_request;
+
+typedef struct {
+    pool *memory;
+    const probe_request *request;
+    facts *facts;
+    void *library;    /* set beforehand if it is the host's own copy */
+    const char *call; /* the latest step */
+    const char *file;
+} probe;
+
+/* Names the next call, so that a crash or a hang can be pinned on it. */
+void probe_step(probe *run, const char *call);
+
+/* Sends the facts so far, which then survive a crash. */
+void probe_checkpoint(probe *run);
+
+/* The fault of the latest step. */
+fault probe_fault(const probe *run, fault_kind kind, int code);
+
+/* Records that fault as the subject's. Returns false, for `return probe_fail(...)`. */
+bool probe_fail(probe *run, fault_kind kind, int code);
+
+bool probe_load(probe *run);
+
+/* A vendor's functions are one list of X(presence, result, name, parameters). */
+#define DECLARE_FUNCTION(presence, result, name, parameters) result(*name) parameters; /* NOLINT   \
+                                                                                        */
+#define NAME_FUNCTION(presence, result, name, parameters) presence #name "\0"
+#define NEEDED "!"
+#define OPTIONAL "?"
+
+/* Fills a struct of DECLARE_FUNCTION from a string of NAME_FUNCTION. */
+bool probe_bind(probe *run, const char *names, void *functions);
+
+#define CALL(run, api, name, ...) (probe_step(run, #name), (api)->name(__VA_ARGS__))
+
+/* Each returns false only if it was given the host's copy and cannot safely ask that. */
+bool probe_cuda(probe *run);
+bool probe_opencl(probe *run);
+bool probe_library(probe *run);
+bool probe_trial_compile(probe *run);
+
+/* Runs the subject's probe. `result->source` says where; `borrowed` is the host's copy or null. */
+bool probe_subject(pool *memory, const probe_request *request, void *borrowed, facts *result);
+
+/* Asks about a cl_device_id through the host's own OpenCL library. */
+bool probe_opencl_handle(pool *memory, void *borrowed, void *handle, opencl_device *device);

@@ -1,0 +1,137 @@
+#include "probe/runner.h"
+
+#include "os/system.h"
+#include "probe/opencl_merge.h"
+#include "probe/wire.h"
+#include "probe/worker.h"
+
+#include <errno.h>
+
+enum { SLOW_AFTER_MS = 2000 };
+
+typedef struct {
+    const probe_runner *runner;
+    pool *memory;
+    LIST(os_child *) children;
+    job_list jobs;
+    int64_t slow_at_ms;
+    int64_t deadline_ms;
+} batch;
+
+static void start(batch *running, probe_job *job)
+{
+    const probe_runner *runner = running->runner;
+    const char *const *arguments = worker_arguments(running->memory, &job->request);
+    os_child *child = &job->child;
+    *child = (os_child){.channel = -1};
+    job->start_error = ENOMEM;
+    if (!arguments || !LIST_ADD(running->memory, &running->children, &child))
+        return;
+    LIST_ADD(running->memory, &running->jobs, &job);
+    os_trace("starting a child for %s, searching '%s'", job->request.load_name, job->library_path);
+    job->start_error =
+        os_child_start(child, &runner->launcher, job->library_path, arguments, runner->timeout_ms);
+}
+
+static void collect(batch *running, int64_t until_ms)
+{
+    os_child *const *children = running->children.items;
+    const int count = running->children.count;
+    if (running->runner->on_slow && running->slow_at_ms <= until_ms) {
+        if (os_children_collect(children, count, running->slow_at_ms))
+            return;
+        running->slow_at_ms = INT64_MAX;
+        FOR_EACH (job, running->jobs) {
+            if ((*job)->child.channel >= 0) {
+                running->runner->on_slow((*job)->request.subject, running->runner->timeout_ms);
+                break;
+            }
+        }
+    }
+    os_children_collect(children, count, until_ms);
+}
+
+static fault why_incomplete(const batch *running, const probe_job *job, const transcript *heard)
+{
+    const os_child *child = &job->child;
+    if (job->start_error)
+        return (fault){FAULT_NO_PROBE, job->start_error, .detail = "no child process could start"};
+    if (child->error)
+        return (fault){FAULT_NO_PROBE, child->error, .detail = "the probe could not be heard"};
+    if (!child->ended && (child->channel >= 0 || os_now_ms() >= running->deadline_ms))
+        return (fault){FAULT_TIMEOUT, running->runner->timeout_ms, or_else(heard->call, "start-up"),
+                       or_else(heard->file, job->request.file), NULL};
+    if (!heard->call)
+        return (fault){FAULT_NO_PROBE,
+                       .file = pool_copy(running->memory, running->runner->launcher.program),
+                       .detail = "the probe did not start, as when its file was replaced"};
+    if (!child->ended)
+        return (fault){FAULT_NO_PROBE, .detail = "the probe was killed"};
+    const char *output = text_trim(running->memory, child->end.output);
+    return (fault){child->end.signal ? FAULT_SIGNAL : FAULT_EXIT,
+                   child->end.signal ? child->end.signal : child->end.exit_status, heard->call,
+                   heard->file, has_text(output) ? output : NULL};
+}
+
+static void read_result(const batch *running, probe_job *job)
+{
+    const transcript heard =
+        wire_read(running->memory, job->request.subject, job->child.received, job->child.length);
+    job->facts = heard.facts;
+    job->facts.source = SOURCE_CHILD;
+    if (heard.complete)
+        return;
+    facts_fail(&job->facts, why_incomplete(running, job, &heard));
+}
+
+/* One driver's crash or hang takes the shared child with it, so each is then asked alone. That
+ * starts at half time, to fit the one deadline; the shared child may still answer. */
+static probe_job *split_if_failing(batch *running, probe_job *shared)
+{
+    collect(running, running->deadline_ms - running->runner->timeout_ms / 2);
+    read_result(running, shared);
+    const int count = shared->facts.opencl.drivers.count;
+    if (!fault_is_fatal(shared->facts.fault.kind) || !count || count > MOST_PLATFORMS)
+        return NULL;
+    probe_job *alone = pool_allocate(running->memory, (size_t)count * sizeof *alone);
+    for (int index = 0; alone && index < count; index++) {
+        alone[index] = (probe_job){shared->request, shared->library_path};
+        alone[index].request.argument = pool_format(running->memory, "%d", index);
+        start(running, &alone[index]);
+    }
+    return alone;
+}
+
+static void merge_split(batch *running, probe_job *shared, probe_job *alone, int count)
+{
+    const facts **parts = pool_allocate(running->memory, (size_t)count * sizeof(facts *));
+    if (!parts || !fault_is_fatal(shared->facts.fault.kind) ||
+        shared->facts.opencl.drivers.count != count)
+        return;
+    for (int index = 0; index < count; index++) {
+        read_result(running, &alone[index]);
+        parts[index] = &alone[index].facts;
+    }
+    opencl_merge(running->memory, &shared->facts, parts);
+}
+
+void probe_run_children(const probe_runner *runner, pool *memory, job_list jobs)
+{
+    const int64_t now_ms = os_now_ms();
+    batch running = {runner, memory, .slow_at_ms = now_ms + SLOW_AFTER_MS,
+                     .deadline_ms = now_ms + runner->timeout_ms};
+    probe_job *opencl = NULL;
+    FOR_EACH (job, jobs) {
+        start(&running, *job);
+        opencl = (*job)->request.subject == SUBJECT_OPENCL ? *job : opencl;
+    }
+    probe_job *alone = opencl ? split_if_failing(&running, opencl) : NULL;
+    const int alone_count = alone ? opencl->facts.opencl.drivers.count : 0;
+    collect(&running, running.deadline_ms);
+    FOR_EACH (job, jobs)
+        read_result(&running, *job);
+    if (alone)
+        merge_split(&running, opencl, alone, alone_count);
+    FOR_EACH (child, running.children)
+        os_child_finish(*child);
+}

@@ -1,0 +1,24 @@
+/* Runs probes in children, side by side, under one deadline. Never calls the loader. */
+#pragma once
+
+#include "os/child.h"
+#include "probe/probe.h"
+
+typedef struct {
+    probe_request request;
+    const char *library_path;
+    facts facts;
+    os_child child;
+    int start_error;
+} probe_job;
+
+typedef LIST(probe_job *) job_list;
+
+typedef struct {
+    os_launcher launcher;
+    int timeout_ms;
+    void (*on_slow)(int subject, int timeout_ms); /* may be null */
+} probe_runner;
+
+/* Sets each job's facts. */
+void probe_run_children(const probe_runner *runner, pool *memory, job_list jobs);

@@ -1,0 +1,206 @@
+#include "probe/wire.h"
+
+#include "model/schema.h"
+#include "os/child.h"
+#include "os/system.h"
+
+#include <string.h>
+
+enum { MESSAGE_STEP = 'S', MESSAGE_PARTIAL = 'P', MESSAGE_COMPLETE = 'C', LONGEST_LIST = 65536 };
+
+typedef struct {
+    const char *call;
+    const char *file;
+} step;
+
+static const field step_fields[] = {
+    {"call", FIELD_TEXT, .offset = offsetof(step, call)},
+    {"file", FIELD_TEXT, .offset = offsetof(step, file)},
+    {NULL, .type = FIELD_END},
+};
+
+/* Counts without writing while `bytes` is null. */
+typedef struct {
+    char *bytes;
+    size_t length;
+} writer;
+
+typedef struct {
+    pool *memory;
+    const char *cursor;
+    size_t left;
+} reader;
+
+static void put(writer *out, const void *bytes, size_t length)
+{
+    if (out->bytes)
+        memcpy(out->bytes + out->length, bytes, length);
+    out->length += length;
+}
+
+static void put_record(writer *out, const field *fields, const char *record)
+{
+    for (const field *each = fields; each->type != FIELD_END; each++) {
+        const char *value = record + each->offset;
+        if (each->type == FIELD_RECORD) {
+            put_record(out, each->fields, value);
+        } else if (each->type == FIELD_LIST) {
+            any_list list;
+            memcpy(&list, value, sizeof list);
+            put(out, &list.count, sizeof list.count);
+            for (size_t index = 0; index < (size_t)list.count; index++)
+                put_record(out, each->fields, (const char *)list.items + index * each->size);
+        } else if (each->type == FIELD_TEXT) {
+            const char *text = *(const char *const *)value;
+            put(out, &(char){text != NULL}, 1);
+            if (text)
+                put(out, text, strlen(text) + 1);
+        } else {
+            put(out, value, each->size);
+        }
+    }
+}
+
+static writer encode(pool *memory, char kind, const field *fields, const void *record)
+{
+    writer out = {0};
+    put_record(&out, fields, record);
+    out = (writer){pool_allocate(memory, out.length + 1), 0};
+    if (out.bytes) {
+        put(&out, &kind, 1);
+        put_record(&out, fields, record);
+    }
+    return out;
+}
+
+void wire_send_step(pool *memory, const char *call, const char *file)
+{
+    const writer message = encode(memory, MESSAGE_STEP, step_fields, &(step){call, file});
+    os_child_send(message.bytes, message.length);
+}
+
+void wire_send_facts(pool *memory, int subject, const facts *gathered, bool complete)
+{
+    const char kind = complete ? MESSAGE_COMPLETE : MESSAGE_PARTIAL;
+    const writer message = encode(memory, kind, schema_of(subject), gathered);
+    os_child_send(message.bytes, message.length);
+}
+
+bool wire_facts_equal(pool *memory, int subject, const facts *left, const facts *right)
+{
+    const writer first = encode(memory, MESSAGE_COMPLETE, schema_of(subject), left);
+    const writer second = encode(memory, MESSAGE_COMPLETE, schema_of(subject), right);
+    return first.bytes && second.bytes && first.length == second.length &&
+           memcmp(first.bytes, second.bytes, first.length) == 0;
+}
+
+static bool take(reader *in, void *bytes, size_t length)
+{
+    if (length > in->left)
+        return false;
+    memcpy(bytes, in->cursor, length);
+    in->cursor += length;
+    in->left -= length;
+    return true;
+}
+
+static bool take_text(reader *in, const char **text)
+{
+    char present = 0;
+    if (!take(in, &present, 1))
+        return false;
+    if (!present)
+        return true;
+    const size_t length = strnlen(in->cursor, in->left);
+    if (length == in->left)
+        return false;
+    *text = pool_copy_part(in->memory, in->cursor, length);
+    in->cursor += length + 1;
+    in->left -= length + 1;
+    return true;
+}
+
+static bool take_record(reader *in, const field *fields, char *record);
+
+static bool take_list(reader *in, const field *list_field, char *list)
+{
+    int count = 0;
+    if (!take(in, &count, sizeof count) || count < 0 || count > LONGEST_LIST)
+        return false;
+    while (count--) {
+        char *item = list_add(in->memory, list, NULL, list_field->size);
+        if (!item || !take_record(in, list_field->fields, item))
+            return false;
+    }
+    return true;
+}
+
+static bool take_field(reader *in, const field *each, char *value)
+{
+    switch (each->type) {
+    case FIELD_RECORD:
+        return take_record(in, each->fields, value);
+    case FIELD_LIST:
+        return take_list(in, each, value);
+    case FIELD_TEXT:
+        return take_text(in, (const char **)value) &&
+               (each->presence != REQUIRED || *(const char **)value);
+    case FIELD_BOOL:
+        return take(in, value, each->size) && (unsigned char)*value <= 1;
+    case FIELD_ANSWER:
+        return take(in, value, each->size) && *(unsigned *)value <= ANSWER_YES;
+    case FIELD_ENUM:
+        return take(in, value, each->size) &&
+               *(unsigned *)value < (unsigned)name_count(each->names);
+    default:
+        return take(in, value, each->size);
+    }
+}
+
+static bool take_record(reader *in, const field *fields, char *record)
+{
+    for (const field *each = fields; each->type != FIELD_END; each++)
+        if (!take_field(in, each, record + each->offset))
+            return false;
+    return true;
+}
+
+transcript wire_read(pool *memory, int subject, const char *bytes, size_t length)
+{
+    transcript heard = {0};
+    reader in = {memory, bytes, length};
+    for (char kind = 0; !heard.complete && take(&in, &kind, 1);) {
+        step next = {0};
+        facts gathered = {0};
+        if (kind == MESSAGE_STEP && take_record(&in, step_fields, (char *)&next) && next.call &&
+            next.file) {
+            heard.call = next.call;
+            heard.file = next.file;
+            os_trace("the child called %s in %s", next.call, next.file);
+        } else if ((kind == MESSAGE_PARTIAL || kind == MESSAGE_COMPLETE) &&
+                   take_record(&in, schema_of(subject), (char *)&gathered)) {
+            heard.facts = gathered;
+            heard.complete = kind == MESSAGE_COMPLETE;
+        } else {
+            break;
+        }
+    }
+    return heard;
+}
+
+static unsigned hash_fields(const field *fields, unsigned hash)
+{
+    for (const field *each = fields; each->type != FIELD_END; each++) {
+        hash = (hash * 31 + each->type) * 31 + each->offset;
+        for (const char *letter = each->name; letter && *letter; letter++)
+            hash = hash * 31 + (unsigned char)*letter;
+        if (each->type == FIELD_RECORD || each->type == FIELD_LIST)
+            hash = hash_fields(each->fields, hash);
+    }
+    return hash;
+}
+
+const char *wire_identity(pool *memory, int subject)
+{
+    return pool_format(memory, GPUCHECK_VERSION "-%08x", hash_fields(schema_of(subject), 0));
+}

@@ -1,0 +1,23 @@
+/* The messages from a probe child to its host. Both ends are the same build on the same machine,
+ * but vendor code shares the child, so the host checks all that it reads. */
+#pragma once
+
+#include "model/facts.h"
+
+/* Tells builds apart, in case the file was replaced after the host loaded it. */
+const char *wire_identity(pool *memory, int subject);
+
+void wire_send_step(pool *memory, const char *call, const char *file);
+void wire_send_facts(pool *memory, int subject, const facts *gathered, bool complete);
+
+typedef struct {
+    facts facts; /* the latest that came */
+    bool complete;
+    const char *call; /* the latest step; null if the probe never began */
+    const char *file;
+} transcript;
+
+/* Reads up to the first message that is cut off or malformed. */
+transcript wire_read(pool *memory, int subject, const char *bytes, size_t length);
+
+bool wire_facts_equal(pool *memory, int subject, const facts *left, const facts *right);
