@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.16)
+
+file(STRINGS include/gpucheck/gpucheck.h version_line REGEX "^#define GPUCHECK_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(gpucheck VERSION ${version} LANGUAGES C)
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(GPUCHECK_BUILD_PROGRAM "Build the gpucheck program (needs Jansson)" ${top_level})
+option(GPUCHECK_BUILD_TESTS "Build the tests, examples and benchmark (needs cmocka)" OFF)
+option(GPUCHECK_WERROR "Treat compiler warnings as errors" OFF)
+
+if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/compile.cmake)
+include(cmake/library.cmake)
+if(GPUCHECK_BUILD_PROGRAM)
+    include(cmake/program.cmake)
+endif()
+if(GPUCHECK_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+    add_subdirectory(examples)
+endif()

@@ -1,0 +1,180 @@
+#include "api/answers.h"
+
+#include "model/schema.h"
+#include "os/system.h"
+#include "probe/wire.h"
+
+/* Lets a waiter outlast the owner's clean-up, and so share its timeout. */
+enum { OWNER_GRACE_MS = 500 };
+
+_Atomic(const facts *) settled_answers[2];
+
+static atomic_uint epoch;
+static _Atomic(subject_set) lacking;
+static _Atomic(const facts *) host_cuda;
+static registry probed;
+static shared_pool kept;
+
+void answers_keep(pool *memory)
+{
+    pool_share(&kept, memory);
+}
+
+unsigned answers_epoch(void)
+{
+    return epoch;
+}
+
+static void start_epoch(void)
+{
+    epoch++;
+    settled_answers[SUBJECT_CUDA] = NULL;
+    settled_answers[SUBJECT_OPENCL] = NULL;
+}
+
+void answers_settle(int subject, const facts *known, unsigned from_epoch)
+{
+    settled_answers[subject] = known;
+    if (epoch != from_epoch)
+        settled_answers[subject] = NULL;
+}
+
+void answers_note_lacking(int subject)
+{
+    lacking |= subject_bit(subject);
+}
+
+void answers_note_found(int subject)
+{
+    if (atomic_fetch_and(&lacking, ~subject_bit(subject)) & subject_bit(subject))
+        start_epoch();
+}
+
+const facts *answers_host_cuda(void)
+{
+    return host_cuda;
+}
+
+void answers_set_host_cuda(const facts *known)
+{
+    pool memory = {0};
+    const facts *copy = host_cuda ? NULL : facts_copy(&memory, SUBJECT_CUDA, known);
+    const facts *earlier = NULL;
+    if (copy && atomic_compare_exchange_strong(&host_cuda, &earlier, copy)) {
+        answers_keep(&memory);
+        start_epoch();
+    }
+    pool_release(&memory);
+}
+
+static bool take_answer(shared_probe *asked, bool fresh)
+{
+    if (!fresh || asked->entry->finishes != asked->finishes_seen)
+        asked->result = asked->entry->value;
+    return asked->result != NULL;
+}
+
+/* A failure to probe says nothing about the machine, so it is not remembered. */
+static void publish(pool *scratch, shared_probe *asked)
+{
+    registry_entry *entry = asked->entry;
+    const int subject = asked->job.request.subject;
+    const facts *earlier = entry->value;
+    asked->result = &asked->job.facts;
+    if (scratch->failed || asked->result->fault.kind == FAULT_NO_PROBE)
+        return;
+    /* Keeping an equal answer lets a caller poll without growing. */
+    if (!earlier || !wire_facts_equal(scratch, subject, earlier, asked->result)) {
+        pool memory = {0};
+        const facts *copy = facts_copy(&memory, subject, asked->result);
+        if (!copy) {
+            pool_merge(scratch, &memory);
+            return;
+        }
+        answers_keep(&memory);
+        entry->value = copy;
+        if (earlier)
+            start_epoch();
+    }
+    entry->finishes++;
+}
+
+/* A claim that bears another process's id was inherited across fork, and is void. */
+static bool claim(registry_entry *entry)
+{
+    int holder = entry->claim;
+    return holder != os_process_id() &&
+           atomic_compare_exchange_strong(&entry->claim, &holder, os_process_id());
+}
+
+static void unclaim(registry_entry *entry)
+{
+    entry->claim = 0;
+    os_wake_waiters(&entry->claim);
+}
+
+static void run_here(pool *scratch, shared_probe *asked)
+{
+    asked->job.facts = (facts){.source = SOURCE_IN_PROCESS};
+    probe_subject(scratch, &asked->job.request, NULL, &asked->job.facts);
+    publish(scratch, asked);
+}
+
+/* Runs those that nobody else is running, and returns one that somebody is, or null. */
+static registry_entry *run_unclaimed(pool *scratch, shared_probe_list probes,
+                                     const probe_runner *runner, bool fresh)
+{
+    probe_job *jobs[SUBJECT_COUNT];
+    shared_probe *claimed[SUBJECT_COUNT];
+    int count = 0;
+    registry_entry *busy = NULL;
+    FOR_EACH (each, probes) {
+        shared_probe *asked = *each;
+        if (asked->result || take_answer(asked, fresh))
+            continue;
+        if (count == SUBJECT_COUNT || !claim(asked->entry)) {
+            busy = asked->entry;
+        } else if (take_answer(asked, fresh)) {
+            unclaim(asked->entry);
+        } else {
+            jobs[count] = &asked->job;
+            claimed[count++] = asked;
+        }
+    }
+    if (count)
+        probe_run_children(runner, scratch, (job_list){jobs, count});
+    for (int index = 0; index < count; index++) {
+        publish(scratch, claimed[index]);
+        unclaim(claimed[index]->entry);
+    }
+    return busy;
+}
+
+void answers_obtain(pool *scratch, shared_probe_list probes, const probe_runner *runner, bool fresh)
+{
+    FOR_EACH (each, probes) {
+        shared_probe *asked = *each;
+        asked->entry = registry_get(&probed, asked->key, NULL);
+        scratch->failed |= !asked->entry;
+        if (scratch->failed)
+            return;
+        asked->finishes_seen = asked->entry->finishes;
+        if (!runner && !take_answer(asked, fresh))
+            run_here(scratch, asked);
+    }
+    if (!runner)
+        return;
+    const int64_t deadline_ms = os_now_ms() + runner->timeout_ms + OWNER_GRACE_MS;
+    for (registry_entry *busy; (busy = run_unclaimed(scratch, probes, runner, fresh));) {
+        if (os_now_ms() >= deadline_ms)
+            break;
+        os_wait_for_change(&busy->claim, os_process_id(), deadline_ms);
+    }
+    FOR_EACH (each, probes) {
+        if ((*each)->result)
+            continue;
+        facts_fail(&(*each)->job.facts,
+                   (fault){FAULT_NO_PROBE, .detail = "another thread's probe has not finished"});
+        (*each)->result = &(*each)->job.facts;
+    }
+}

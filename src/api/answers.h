@@ -1,0 +1,41 @@
+/* What the whole process has learned. An answer never changes or goes away, so it is read without
+ * a lock; a better one starts a new epoch. */
+#pragma once
+
+#include "api/registry.h"
+#include "probe/runner.h"
+
+/* For the short queries, by SUBJECT_CUDA and SUBJECT_OPENCL: an answer that no variable can
+ * change, or null. */
+extern _Atomic(const facts *) settled_answers[2];
+
+unsigned answers_epoch(void);
+
+/* Does nothing if the answer is from an epoch that has passed. */
+void answers_settle(int subject, const facts *known, unsigned epoch);
+
+/* The default snapshot has no usable answer for the subject; or another snapshot has found one. */
+void answers_note_lacking(int subject);
+void answers_note_found(int subject);
+
+/* The driver as the host has initialised it, or null while that is not known to have happened. */
+const facts *answers_host_cuda(void);
+void answers_set_host_cuda(const facts *known);
+
+typedef struct {
+    probe_job job;
+    const char *key; /* equal for probes that must give the same answer */
+    registry_entry *entry;
+    unsigned finishes_seen;
+    const facts *result;
+} shared_probe;
+
+typedef LIST(shared_probe *) shared_probe_list;
+
+/* Sets each `result`: from an earlier probe, another thread's, or a new one. A null runner probes
+ * in this process. With one, it never calls the loader, as other threads may be waiting for it. */
+void answers_obtain(pool *scratch, shared_probe_list probes, const probe_runner *runner,
+                    bool fresh);
+
+/* For memory that answers point to. */
+void answers_keep(pool *memory);

@@ -1,0 +1,10 @@
+/* The snapshot behind the short queries. */
+#pragma once
+
+#include "api/snapshot.h"
+
+/* The one given, or for null the default, which lives for ever. Null if memory ran out. */
+gpucheck_snapshot *snapshot_or_default(gpucheck_snapshot *snapshot);
+
+/* The default snapshot's facts on SUBJECT_CUDA or SUBJECT_OPENCL. Null if memory ran out. */
+const facts *default_facts(int subject);

@@ -1,0 +1,239 @@
+#include "api/gather.h"
+
+#include "api/answers.h"
+#include "api/visibility.h"
+#include "locate/cudnn_parts.h"
+#include "locate/library.h"
+#include "model/schema.h"
+#include "os/system.h"
+#include "rules/nvrtc.h"
+
+#include <string.h>
+
+typedef struct {
+    int subject;
+    bool searched;
+    lookup found;
+    shared_probe probe;
+    facts facts;
+} inquiry;
+
+/* One round of gathering. `memory` dies with it, so what is learned is copied out. */
+typedef struct {
+    gpucheck_snapshot *snapshot;
+    machine *known;
+    pool *memory;
+    host process;
+    shared_probe_list probes;
+} gathering;
+
+static variable_list driver_variables(pool *memory)
+{
+    static const char names[][24] = {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER",
+                                     "CUDA_DISABLE_JIT", "CUDA_DISABLE_PTX_JIT",
+                                     "CUDA_FORCE_PTX_JIT"};
+    variable_list variables = {0};
+    for (int index = 0; index < COUNT_OF(names); index++) {
+        const variable set = {names[index], pool_copy(memory, os_variable(names[index]))};
+        if (set.value)
+            LIST_ADD(memory, &variables, &set);
+    }
+    return variables;
+}
+
+/* libcuda.so.580.65.06. On WSL and Jetson the file is libcuda.so.1.1, which says nothing. */
+static const char *driver_release(const char *path)
+{
+    return version_in_file_name(path).major >= 100
+               ? strstr(path_name(path), ".so.") + strlen(".so.")
+               : NULL;
+}
+
+static bool ask_host(gathering *round, inquiry *asked)
+{
+    const loaded_module *module = asked->found.loaded;
+    if (module && asked->subject == GPUCHECK_LIBRARY_CUDNN) {
+        /* The front would load its part to answer, and abort if that failed. */
+        const char *part = cudnn_answering_soname(round->memory, &asked->found.file);
+        module = part ? host_find_loaded(&round->process, part) : module;
+    }
+    void *library = module ? os_library_borrow(module->name) : NULL;
+    if (!library)
+        return false;
+    const probe_request request = {asked->subject, .file = asked->found.file.found_as};
+    facts result = {.source = SOURCE_HOST};
+    const bool answered = probe_subject(round->memory, &request, library, &result);
+    os_library_return(library);
+    if (answered)
+        asked->facts = result;
+    return answered;
+}
+
+static void plan_probe(gathering *round, inquiry *asked)
+{
+    pool *memory = round->memory;
+    const load_plan plan =
+        plan_load(&round->process, subject_library(asked->subject), &asked->found);
+    const char *argument =
+        asked->subject == SUBJECT_TRIAL_COMPILE ? nvrtc_trial_targets(memory, round->known) : "";
+    shared_probe *probe = &asked->probe;
+    probe->job.request =
+        (probe_request){asked->subject, plan.name, or_else(asked->found.file.found_as, plan.name),
+                        argument, plan.preload};
+    probe->job.library_path = plan.library_path;
+
+    /* A driver starts once for all callers. A library's answer depends on what it finds. */
+    const char *file = asked->found.file.path;
+    const char *context = "";
+    if (asked->subject == SUBJECT_CUDA)
+        context = visibility_key(memory);
+    if (asked->subject >= FIRST_TOOLKIT_LIBRARY || !file)
+        context = pool_format(memory, "%s\n%s\n%s\n%s\n%s", context, plan.name, plan.library_path,
+                              text_join(memory, plan.preload, ":"), argument);
+    probe->key = pool_format(memory, "%d\n%s\n%s", asked->subject, or_else(file, ""), context);
+    LIST_ADD(memory, &round->probes, &probe);
+}
+
+static void begin(gathering *round, inquiry *asked)
+{
+    const build *described = &round->snapshot->build;
+    const gpucheck_library library = subject_library(asked->subject);
+    const library_use *use = &described->uses[library];
+    if (library >= FIRST_TOOLKIT_LIBRARY &&
+        (version_known(use->running) || use->flags & GPUCHECK_USE_STATIC)) {
+        asked->facts = (facts){STATE_OK, SOURCE_STATED, .version = build_stated_version(use)};
+        return;
+    }
+    if (asked->subject == SUBJECT_CUDA && answers_host_cuda()) {
+        asked->facts = *answers_host_cuda();
+        return;
+    }
+    if (!round->process.memory)
+        host_read(&round->process, round->memory, round->snapshot->caller);
+    asked->searched = true;
+    asked->found =
+        locate_library(&round->process, library, build_soname(round->memory, described, library),
+                       round->snapshot->folders);
+    if (asked->found.result == LOOKUP_ABSENT)
+        asked->facts.state = STATE_ABSENT;
+    else if (asked->found.result == LOOKUP_UNUSABLE)
+        facts_fail(&asked->facts, asked->found.fault);
+    else if (!ask_host(round, asked))
+        plan_probe(round, asked);
+}
+
+static void fail_probes(const gathering *round, const char *why)
+{
+    FOR_EACH (probe, round->probes) {
+        facts_fail(&(*probe)->job.facts, (fault){FAULT_NO_PROBE, .detail = why});
+        (*probe)->result = &(*probe)->job.facts;
+    }
+}
+
+static void run_probes(gathering *round)
+{
+    const gpucheck_snapshot *snapshot = round->snapshot;
+    probe_runner runner = {.timeout_ms = snapshot->settings.timeout_ms,
+                           .on_slow = snapshot->on_slow};
+    if (snapshot->settings.in_process)
+        answers_obtain(round->memory, round->probes, NULL, snapshot->fresh);
+    else if (os_inside_child())
+        fail_probes(round, "this process is itself a probe");
+    else if (!os_launcher_find(&runner.launcher))
+        fail_probes(round, "the probe's own file was not found");
+    else
+        answers_obtain(round->memory, round->probes, &runner, snapshot->fresh);
+    os_launcher_release(&runner.launcher);
+}
+
+static void conclude(gathering *round, inquiry *asked)
+{
+    facts *result = &asked->facts;
+    if (!asked->searched)
+        return;
+    if (asked->probe.result)
+        *result = *asked->probe.result;
+    /* Where the search was left to the loader, the probe's word on the file is the last. */
+    const char *loaded = result->file.found_as;
+    result->file = asked->found.file;
+    if (loaded && text_equals(asked->probe.job.request.load_name, result->file.soname) &&
+        !text_equals(loaded, result->file.found_as))
+        result->file = lookup_file(&round->process, loaded, result->file.origin).file;
+    if (asked->subject == SUBJECT_CUDA) {
+        result->cuda.variables = driver_variables(round->memory);
+        result->cuda.release = driver_release(result->file.path);
+    }
+    if (asked->subject == GPUCHECK_LIBRARY_CUDNN && asked->found.result != LOOKUP_UNUSABLE)
+        cudnn_locate_parts(&round->process, result);
+}
+
+static void tell_short_queries(const gpucheck_snapshot *snapshot, int subject, const facts *result)
+{
+    if (subject == SUBJECT_CUDA && result->source == SOURCE_HOST && result->state == STATE_OK)
+        answers_set_host_cuda(result);
+    const bool was_asked = result->source != SOURCE_SEARCH && result->source != SOURCE_STATED;
+    if (snapshot->is_default && result->state != STATE_OK)
+        answers_note_lacking(subject);
+    else if (was_asked && result->state == STATE_OK &&
+             (snapshot->fresh || result->file.origin == ORIGIN_LOADED))
+        answers_note_found(subject);
+}
+
+static void remember(gathering *round, const inquiry *asked, pool *scratch)
+{
+    gpucheck_snapshot *snapshot = round->snapshot;
+    facts result = asked->facts;
+    if (round->process.shortage && asked->searched) {
+        result = (facts){0};
+        facts_fail(&result, (fault){FAULT_NO_PROBE, round->process.shortage,
+                                    .detail = "this process has run out of resources"});
+    }
+    pool memory = {0};
+    const facts *copy = facts_copy(&memory, asked->subject, &result);
+    const facts *earlier = NULL;
+    if (copy && result.fault.kind != FAULT_NO_PROBE &&
+        atomic_compare_exchange_strong(&snapshot->gathered[asked->subject], &earlier, copy)) {
+        pool_share(&snapshot->memory, &memory);
+        tell_short_queries(snapshot, asked->subject, copy);
+    }
+    round->known->of[asked->subject] = earlier ? earlier : copy;
+    pool_merge(scratch, &memory);
+}
+
+static void gather_missing(gpucheck_snapshot *snapshot, subject_set missing, pool *scratch,
+                           machine *known)
+{
+    pool memory = {0};
+    gathering round = {snapshot, known, .memory = &memory};
+    LIST(inquiry) inquiries = {0};
+    for (int subject = 0; subject < SUBJECT_COUNT; subject++)
+        if (missing & subject_bit(subject))
+            LIST_ADD(&memory, &inquiries, (&(inquiry){.subject = subject}));
+    FOR_EACH (asked, inquiries)
+        begin(&round, asked);
+    if (round.probes.count && !round.process.shortage && !memory.failed)
+        run_probes(&round);
+    FOR_EACH (asked, inquiries)
+        conclude(&round, asked);
+    FOR_EACH (asked, inquiries)
+        if (!memory.failed)
+            remember(&round, asked, scratch);
+    scratch->failed |= memory.failed;
+    pool_release(&memory);
+}
+
+void gather(gpucheck_snapshot *snapshot, subject_set subjects, pool *scratch, machine *known)
+{
+    subject_set missing = 0;
+    for (int subject = 0; subject < SUBJECT_COUNT; subject++) {
+        if (!(subjects & subject_bit(subject)) || known->of[subject])
+            continue;
+        known->of[subject] = snapshot->gathered[subject];
+        missing |= known->of[subject] ? 0 : subject_bit(subject);
+    }
+    if (!missing)
+        return;
+    const os_guard guard = os_guard_begin();
+    gather_missing(snapshot, missing, scratch, known);
+    os_guard_end(guard);
+}

@@ -1,0 +1,8 @@
+/* Gets each fact from the cheapest source that is true for the caller. */
+#pragma once
+
+#include "api/snapshot.h"
+
+/* Adds the subjects to `known`, unless `scratch` fails. Facts that must not be remembered, such
+ * as "no child could start", live in `scratch`. */
+void gather(gpucheck_snapshot *snapshot, subject_set subjects, pool *scratch, machine *known);

@@ -1,0 +1,22 @@
+/* Our environment variables. */
+#pragma once
+
+#include "model/facts.h"
+
+typedef struct {
+    int timeout_ms;
+    bool in_process;
+    gpucheck_severity least_printed; /* none prints nothing */
+    subject_set checked;             /* what the two checking switches leave on */
+    text_list ignored;
+    const char *sysroot;
+    text_list problems; /* one message for each malformed value, whose default then holds */
+} settings;
+
+settings settings_read(pool *memory, const char *env_prefix);
+
+/* The variable that turns off the checks of a subject, or null if there is none. */
+const char *settings_switch_name(pool *memory, const char *env_prefix, int subject);
+
+/* This process's rank under a launcher, or null. */
+const char *settings_rank(void);

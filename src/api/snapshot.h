@@ -1,0 +1,34 @@
+/* One caller's view of the machine. Threads may share it: facts are published whole, once. */
+#pragma once
+
+#include "api/registry.h"
+#include "api/settings.h"
+#include "rules/judge.h"
+
+struct gpucheck_snapshot {
+    build build;
+    const char *build_problem;
+    settings settings;
+    const void *caller;
+    text_list folders;
+    bool fresh;
+    bool is_default;
+    void (*on_slow)(int subject, int timeout_ms);
+
+    _Atomic(const facts *) gathered[SUBJECT_COUNT];
+    _Atomic(const finding_list *) findings;
+    shared_pool memory;
+    registry texts;
+};
+
+/* Null if memory ran out. */
+gpucheck_snapshot *snapshot_create(const gpucheck_build *given, const gpucheck_options *options);
+
+/* A judgement of the snapshot's build with nothing judged yet. */
+judgement snapshot_trial(const gpucheck_snapshot *snapshot, pool *scratch, judge_mode mode);
+
+/* Judges, gathering what the rules ask for into `known`, which the judgement then points to. */
+void snapshot_judge(gpucheck_snapshot *snapshot, judgement *trial, machine *known);
+
+/* What gpucheck_warn finds, malformed settings included. */
+finding_list snapshot_warnings(gpucheck_snapshot *snapshot, pool *scratch, machine *known);

@@ -1,0 +1,56 @@
+#include "cli/assess.h"
+
+#include <string.h>
+
+static const char *read_device(const invocation *call, int *device)
+{
+    const char *text = option_value(call, OPTION_DEVICE);
+    const char *cursor = text_trim(call->memory, text);
+    if (!text || (text_read_number(&cursor, device) && !*cursor))
+        return NULL;
+    return pool_format(call->memory, "'%s' is not a device number; they start at 0", text);
+}
+
+static const char *read_version(const invocation *call, option_id option, gpucheck_library library,
+                                gpucheck_version *version)
+{
+    FOR_EACH (text, call->values[option]) {
+        const char *problem = build_read_version(call->memory, library, *text, version);
+        if (problem)
+            return problem;
+    }
+    return NULL;
+}
+
+/* An empty list is usually a script's unset variable, and would pass by checking nothing. */
+static const char *refuse_empty(const invocation *call, option_id option, const char *name)
+{
+    FOR_EACH (text, call->values[option])
+        if (!(*text)[strspn(*text, LIST_SEPARATORS)])
+            return pool_format(call->memory, "%s '%s' lists nothing", name, *text);
+    return NULL;
+}
+
+int command_check(const invocation *call)
+{
+    pool *memory = call->memory;
+    if (call->operands.count)
+        return complain(call, "unexpected '%s'; quote a list that has spaces",
+                        call->operands.items[0]);
+    build described = {.name = "gpucheck", .device = GPUCHECK_ANY_DEVICE};
+    library_use *cudnn = &described.uses[GPUCHECK_LIBRARY_CUDNN];
+    cudnn->named = has_option(call, OPTION_CUDNN);
+    const char *const problems[] = {
+        read_version(call, OPTION_CUDA, GPUCHECK_LIBRARY_CUDA_DRIVER, &described.cuda),
+        read_version(call, OPTION_CUDNN, GPUCHECK_LIBRARY_CUDNN, &cudnn->built),
+        refuse_empty(call, OPTION_ARCH, "--arch"),
+        refuse_empty(call, OPTION_NEED, "--need"),
+        targets_parse(memory, option_list(call, OPTION_ARCH), &described.targets),
+        build_add_needs(memory, option_list(call, OPTION_NEED), &described),
+        read_device(call, &described.device),
+    };
+    for (int index = 0; index < COUNT_OF(problems); index++)
+        if (problems[index])
+            return complain(call, "%s", problems[index]);
+    return assess(call, &described, JUDGE_CHECK);
+}

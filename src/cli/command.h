@@ -1,0 +1,58 @@
+/* What the commands share. */
+#pragma once
+
+#include "model/text.h"
+
+#include <getopt.h>
+
+/* The first that applies wins. */
+enum { EXIT_FINE = 0, EXIT_ERROR_FOUND = 1, EXIT_BAD_INPUT = 2, EXIT_COULD_NOT_TELL = 3 };
+
+typedef enum {
+    OPTION_JSON,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_ONLY,
+    OPTION_ALL,
+    OPTION_CUDA,
+    OPTION_CUDNN,
+    OPTION_ARCH,
+    OPTION_NEED,
+    OPTION_DEVICE,
+    OPTION_COUNT
+} option_id;
+
+#define OPTION_BIT(name) (1U << OPTION_##name)
+
+typedef struct {
+    pool *memory;
+    text_list values[OPTION_COUNT]; /* one for each time it was given; "" for a flag */
+    text_list operands;
+} invocation;
+
+static inline bool has_option(const invocation *call, option_id option)
+{
+    return call->values[option].count > 0;
+}
+
+/* The last value given, or null. */
+static inline const char *option_value(const invocation *call, option_id option)
+{
+    const text_list values = call->values[option];
+    return values.count ? values.items[values.count - 1] : NULL;
+}
+
+/* All its values as one list. */
+static inline const char *option_list(const invocation *call, option_id option)
+{
+    return text_join(call->memory, call->values[option], ",");
+}
+
+/* Prints "gpucheck: ..." on stderr, escaped, and returns EXIT_BAD_INPUT. */
+int complain(const invocation *call, const char *format, ...) PRINTF_LIKE(2, 3);
+
+bool use_colour(void);
+
+int command_report(const invocation *call);
+int command_check(const invocation *call);
+int command_explain(const invocation *call);

@@ -1,0 +1,140 @@
+/* Reads the command line and hands it to a command. */
+#include "cli/command.h"
+#include "model/escape.h"
+#include "os/child.h"
+
+#include <errno.h>
+#include <gpucheck/gpucheck.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "Usage: gpucheck [--only LIST] [--all]      what is here and what is wrong\n"
+    "       gpucheck check [BUILD OPTIONS]      will that build run here?\n"
+    "       gpucheck explain [CODE]             what a finding means\n"
+    "\n"
+    "  --only LIST    cuda, opencl, or libraries such as cudnn, nvrtc, nccl, cublas\n"
+    "  --all          also the libraries that are slow to load\n"
+    "  --json         print JSON\n"
+    "  --help, --version\n"
+    "\n"
+    "Build options:\n"
+    "  --cuda V       the CUDA it was built with: 12.8\n"
+    "  --cudnn V      the cuDNN it was built with: 9.19.0\n"
+    "  --arch LIST    its GPU code: 'sm_86 compute_90', '8.0;8.6+PTX', '80-real;90-virtual'\n"
+    "  --need LIST    features and libraries: fp64,nvrtc,opencl,'cublas>=12.1'\n"
+    "  --device N     judge that device alone\n"
+    "\n"
+    "Exit status: 0 fine, 1 an error was found, 2 bad usage or input, 3 could not tell.\n";
+
+/* Above any character, which getopt uses for its own results. */
+enum { FIRST_OPTION = 256 };
+
+#define OPTION(id, name, argument)                                                                 \
+    [OPTION_##id] = {name, argument, NULL, FIRST_OPTION + OPTION_##id}
+
+static const struct option options[OPTION_COUNT + 1] = {
+    OPTION(JSON, "json", no_argument),         OPTION(HELP, "help", no_argument),
+    OPTION(VERSION, "version", no_argument),   OPTION(ONLY, "only", required_argument),
+    OPTION(ALL, "all", no_argument),           OPTION(CUDA, "cuda", required_argument),
+    OPTION(CUDNN, "cudnn", required_argument), OPTION(ARCH, "arch", required_argument),
+    OPTION(NEED, "need", required_argument),   OPTION(DEVICE, "device", required_argument),
+};
+
+typedef struct {
+    const char *name;
+    int (*run)(const invocation *call);
+    unsigned options;
+} command;
+
+#define MACHINE_OPTIONS (OPTION_BIT(ONLY) | OPTION_BIT(ALL))
+#define BUILD_OPTIONS                                                                              \
+    (OPTION_BIT(CUDA) | OPTION_BIT(CUDNN) | OPTION_BIT(ARCH) | OPTION_BIT(NEED) |                  \
+     OPTION_BIT(DEVICE))
+
+static const command commands[] = {
+    {"", command_report, MACHINE_OPTIONS},
+    {"check", command_check, MACHINE_OPTIONS | BUILD_OPTIONS},
+    {"explain", command_explain, 0},
+};
+
+int complain(const invocation *call, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = pool_vformat(call->memory, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "gpucheck: %s\n", escape_for_display(call->memory, message));
+    return EXIT_BAD_INPUT;
+}
+
+bool use_colour(void)
+{
+    return isatty(STDOUT_FILENO) && !has_text(getenv("NO_COLOR")) &&
+           !text_equals(getenv("TERM"), "dumb");
+}
+
+static int read_arguments(invocation *call, int count, char **arguments)
+{
+    /* The leading '-' returns operands in place, whatever POSIXLY_CORRECT says. */
+    for (int found; (found = getopt_long(count, arguments, "-:h", options, NULL)) != -1;) {
+        if (found == ':')
+            return complain(call, "%s needs a value", arguments[optind - 1]);
+        if (found == '?' && optopt > 0 && optopt < FIRST_OPTION)
+            return complain(call, "'-%c' is not an option; see gpucheck --help", optopt);
+        if (found == '?')
+            return complain(call, "'%s' is not an option; see gpucheck --help",
+                            arguments[optind - 1]);
+        const int option = found == 'h' ? OPTION_HELP : found - FIRST_OPTION;
+        text_list_add(call->memory, found == 1 ? &call->operands : &call->values[option],
+                      or_else(optarg, ""));
+    }
+    while (optind < count)
+        text_list_add(call->memory, &call->operands, arguments[optind++]);
+    return EXIT_FINE;
+}
+
+static int dispatch(invocation *call)
+{
+    if (has_option(call, OPTION_HELP))
+        return fputs(usage, stdout) < 0 ? EXIT_BAD_INPUT : EXIT_FINE;
+    if (has_option(call, OPTION_VERSION)) {
+        puts(has_option(call, OPTION_JSON) ? "{\"gpucheck\": \"" GPUCHECK_VERSION "\"}"
+                                           : "gpucheck " GPUCHECK_VERSION);
+        return EXIT_FINE;
+    }
+    const command *chosen = commands;
+    if (call->operands.count) {
+        const char *name = *call->operands.items++;
+        call->operands.count--;
+        for (chosen++; !text_equals(chosen->name, name); chosen++)
+            if (chosen == &commands[COUNT_OF(commands) - 1])
+                return complain(call, "'%s' is not a command; see gpucheck --help", name);
+    }
+    for (int option = 0; option < OPTION_COUNT; option++)
+        if (has_option(call, option) && !((chosen->options | OPTION_BIT(JSON)) & 1U << option))
+            return complain(call, "--%s does not go with %s; see gpucheck --help",
+                            options[option].name, or_else(chosen->name, "the plain report"));
+    return chosen->run(call);
+}
+
+int main(int count, char **arguments)
+{
+    if (os_is_child_invocation(count, arguments))
+        return os_child_main(count, arguments);
+    pool memory = {0};
+    invocation call = {.memory = &memory};
+    int status = read_arguments(&call, count, arguments);
+    if (status == EXIT_FINE)
+        status = dispatch(&call);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        status = complain(&call, "cannot write the output: %s", strerror(errno));
+    if (memory.failed) {
+        fputs("gpucheck: out of memory\n", stderr);
+        status = EXIT_COULD_NOT_TELL;
+    }
+    pool_release(&memory);
+    return status;
+}

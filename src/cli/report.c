@@ -1,0 +1,6 @@
+#include "cli/assess.h"
+
+int command_report(const invocation *call)
+{
+    return assess(call, &(build){.name = "gpucheck", .device = GPUCHECK_ANY_DEVICE}, JUDGE_REPORT);
+}

@@ -1,0 +1,20 @@
+/* A judged machine, ready to print. */
+#pragma once
+
+#include "model/facts.h"
+#include "model/finding.h"
+
+#include <stdio.h>
+
+typedef struct {
+    machine machine;
+    finding_list findings;
+    const gpucheck_verdict *verdicts; /* by CUDA device; null if no build was judged */
+    int judged_device;                /* or GPUCHECK_ANY_DEVICE */
+} machine_report;
+
+/* Null if the report has no verdict on that device. */
+const char *report_verdict(const machine_report *report, int device);
+
+void report_print_text(FILE *out, pool *memory, const machine_report *report, bool colour);
+void report_print_findings(FILE *out, pool *memory, finding_list findings, bool colour);

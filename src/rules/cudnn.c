@@ -1,0 +1,170 @@
+#include "rules/cudnn.h"
+
+#include "rules/fault.h"
+#include "rules/wording.h"
+
+enum { CUDNN = GPUCHECK_LIBRARY_CUDNN };
+
+/* NVIDIA guarantees compatibility within a major version, toward newer minors only. */
+static bool cudnn_can_replace(gpucheck_version built, gpucheck_version loaded)
+{
+    return loaded.major == built.major && (loaded.minor < 0 || loaded.minor >= built.minor);
+}
+
+static const char *folder_of(judgement *trial, const location *file)
+{
+    return path_folder(trial->memory, or_else(file->found_as, or_else(file->path, "")));
+}
+
+/* The front reports the version of its first part, wherever that was found. */
+static const location *deciding_file(judgement *trial, const facts *cudnn)
+{
+    const location *part = cudnn->cudnn.parts.count ? &cudnn->cudnn.parts.items[0].file : NULL;
+    const bool is_elsewhere =
+        part && part->path && !text_equals(folder_of(trial, part), folder_of(trial, &cudnn->file));
+    return is_elsewhere ? part : &cudnn->file;
+}
+
+static finding missing_parts(judgement *trial, const facts *cudnn)
+{
+    text_list names = {0};
+    FOR_EACH (part, cudnn->cudnn.parts)
+        if (!part->file.path && part->file.soname)
+            text_list_add(trial->memory, &names, part->file.soname);
+    if (!names.count)
+        return NO_FINDING;
+    return finding_of(
+        FINDING_LIBRARY_BROKEN, CUDNN,
+        SAY("%s cannot find its part %s%s", name_file(trial, &cudnn->file), names.items[0],
+            names.count > 1 ? SAY(" and %d more", names.count - 1) : ""),
+        "cuDNN ends the process when it first needs a missing part.",
+        SAY("reinstall cuDNN whole in %s, or put the folder of its parts on LD_LIBRARY_PATH",
+            folder_of(trial, &cudnn->file)));
+}
+
+static finding mixed(judgement *trial, const cudnn_part *first, const cudnn_part *odd)
+{
+    const char *odd_folder = folder_of(trial, &odd->file);
+    const bool together = text_equals(odd_folder, folder_of(trial, &first->file));
+    const location *on_path = odd->file.origin == ORIGIN_LIBRARY_PATH ? &odd->file : &first->file;
+    const char *fix = SAY("remove one of the two copies of cuDNN, or install the same release "
+                          "in both places");
+    if (together)
+        fix = SAY("reinstall cuDNN in %s", odd_folder);
+    else if (on_path->origin == ORIGIN_LIBRARY_PATH)
+        fix = SAY("keep one whole cuDNN on LD_LIBRARY_PATH: %s holds only some of the parts",
+                  folder_of(trial, on_path));
+    finding problem =
+        finding_of(FINDING_CUDNN_MIXED, CUDNN,
+                   SAY("cuDNN's parts are of two releases, %s and %s", SHOW(first->version),
+                       SHOW(odd->version)),
+                   SAY("%s is %s, but %s is %s.", name_file(trial, &first->file),
+                       SHOW(first->version), name_file(trial, &odd->file), SHOW(odd->version)),
+                   fix);
+    /* 9.20 looks for this engine without shipping it. That a foreign one fails is users' word. */
+    if (text_contains(odd->file.soname, "tensor_ir") && !together)
+        return at_most(GPUCHECK_SEVERITY_WARNING, problem);
+    return problem;
+}
+
+finding cudnn_parts_problem(judgement *trial, const facts *cudnn)
+{
+    FOR_EACH (part, cudnn->cudnn.parts)
+        if (part->fault.kind)
+            return fault_problem(trial, CUDNN, &part->fault);
+    const finding incomplete = missing_parts(trial, cudnn);
+    if (incomplete.severity)
+        return incomplete;
+    const cudnn_part *first = cudnn->cudnn.parts.items;
+    FOR_EACH (part, cudnn->cudnn.parts)
+        if (version_known(first->version) && version_known(part->version) &&
+            !version_matches(first->version, part->version))
+            return mixed(trial, first, part);
+    return NO_FINDING;
+}
+
+static finding version_finding(judgement *trial, finding_kind kind, const facts *cudnn,
+                               const char *wanted)
+{
+    const location *file = deciding_file(trial, cudnn);
+    return finding_of(kind, CUDNN,
+                      SAY("built with cuDNN %s, but %s is loaded",
+                          SHOW(trial->build->uses[CUDNN].built), SHOW(cudnn->version)),
+                      explain_choice(trial, file),
+                      wanted ? advise_replacing(trial, file, wanted)
+                             : "none is needed; they are compatible");
+}
+
+finding cudnn_mismatch(judgement *trial, const facts *cudnn)
+{
+    const gpucheck_version built = trial->build->uses[CUDNN].built;
+    if (!version_known(built) || !version_known(cudnn->version) ||
+        cudnn_can_replace(built, cudnn->version))
+        return NO_FINDING;
+    return version_finding(
+        trial, FINDING_CUDNN_MISMATCH, cudnn,
+        SAY("cuDNN %s or a later %d.x", SHOW(without_patch(built)), built.major));
+}
+
+finding cudnn_differs(judgement *trial, const facts *cudnn)
+{
+    const library_use *use = &trial->build->uses[CUDNN];
+    if (!version_known(use->built) || !version_known(cudnn->version) ||
+        version_matches(use->built, cudnn->version) ||
+        !cudnn_can_replace(use->built, cudnn->version))
+        return NO_FINDING;
+    if (!(use->flags & GPUCHECK_USE_EXACT))
+        return version_finding(trial, FINDING_CUDNN_DIFFERS, cudnn, NULL);
+    finding differs =
+        version_finding(trial, FINDING_CUDNN_DIFFERS, cudnn, SAY("cuDNN %s", SHOW(use->built)));
+    differs.severity = GPUCHECK_SEVERITY_WARNING;
+    return differs;
+}
+
+finding cudnn_wrong_cuda(judgement *trial, const facts *cudnn)
+{
+    const int wanted = trial->build->cuda.major;
+    if (!wanted || !version_known(cudnn->cudnn.cuda) || cudnn->cudnn.cuda.major == wanted)
+        return NO_FINDING;
+    const location *file = deciding_file(trial, cudnn);
+    return finding_of(FINDING_CUDNN_WRONG_CUDA, CUDNN,
+                      SAY("built with CUDA %s, but the cuDNN %s that is loaded is for CUDA %d",
+                          SHOW(trial->build->cuda), SHOW(cudnn->version), cudnn->cudnn.cuda.major),
+                      explain_choice(trial, file),
+                      advise_replacing(trial, file, SAY("cuDNN for CUDA %d", wanted)));
+}
+
+/* As of cuDNN 9.17, from NVIDIA's support matrices. They skip minors, so these are floors. */
+static const struct {
+    gpucheck_version since;
+    int since_cuda_major;
+    gpucheck_version lowest;
+    char last_before[30];
+} floors[] = {
+    {{9, 11, 0}, 0, {7, 5, -1}, "cuDNN 9.10 or older"},
+    {{8, 9, 6}, 0, {5, 0, -1}, "cuDNN 8.5 or older"},
+    {{8, 0, 0}, 11, {3, 5, -1}, "cuDNN 8.2 for CUDA 10.2"},
+    {{0, 0, 0}, 0, {3, 0, -1}, ""},
+};
+
+finding cudnn_device_problem(judgement *trial, const facts *cudnn, const cuda_device *device)
+{
+    const int cuda_major =
+        version_known(cudnn->cudnn.cuda) ? cudnn->cudnn.cuda.major : trial->build->cuda.major;
+    int row = 0;
+    while (version_below(cudnn->version, floors[row].since) ||
+           cuda_major < floors[row].since_cuda_major)
+        row++;
+    const gpucheck_version lowest = floors[row].lowest;
+    if (!version_below(device->capability, lowest))
+        return NO_FINDING;
+    while (row + 1 < COUNT_OF(floors) && version_below(device->capability, floors[row + 1].lowest))
+        row++;
+    return finding_of(
+        FINDING_CUDNN_GPU_UNSUPPORTED, CUDNN,
+        SAY("cuDNN %s does not support %s", SHOW(cudnn->version), name_cuda_device(trial, device)),
+        SAY("It needs compute capability %s or higher. %s", SHOW(lowest),
+            explain_choice(trial, deciding_file(trial, cudnn))),
+        *floors[row].last_before ? SAY("use %s, with a build made for it", floors[row].last_before)
+                                 : "use a newer GPU, or run without cuDNN");
+}

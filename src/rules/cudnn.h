@@ -1,0 +1,11 @@
+#pragma once
+
+#include "rules/rule.h"
+
+/* A part that is missing, damaged or of another release. */
+finding cudnn_parts_problem(judgement *trial, const facts *cudnn);
+
+finding cudnn_mismatch(judgement *trial, const facts *cudnn);
+finding cudnn_differs(judgement *trial, const facts *cudnn);
+finding cudnn_wrong_cuda(judgement *trial, const facts *cudnn);
+finding cudnn_device_problem(judgement *trial, const facts *cudnn, const cuda_device *device);

@@ -1,0 +1,131 @@
+#include "rules/devices.h"
+
+#include "model/feature.h"
+#include "rules/cudnn.h"
+#include "rules/feature.h"
+#include "rules/gpu_code.h"
+#include "rules/nvrtc.h"
+#include "rules/selection.h"
+#include "rules/toolkit.h"
+#include "rules/wording.h"
+
+/* The driver's own word is used, so a forward-compatibility package counts as what it provides. */
+static finding driver_too_old(judgement *trial, const facts *cuda, subject_set sound)
+{
+    gpucheck_version built = trial->build->cuda;
+    int subject = SUBJECT_CUDA;
+    if (!version_known(built) && trial->mode != JUDGE_REPORT && cuda->cuda.devices.count &&
+        sound & subject_bit(GPUCHECK_LIBRARY_CUDNN) &&
+        !is_optional(trial, GPUCHECK_LIBRARY_CUDNN)) {
+        subject = GPUCHECK_LIBRARY_CUDNN;
+        built = trial->machine->of[subject]->cudnn.cuda;
+    }
+    if (cuda->state != STATE_OK || driver_runs_cuda(cuda, built))
+        return NO_FINDING;
+    const char *what = subject == SUBJECT_CUDA ? "build" : "cuDNN";
+    return finding_of(
+        FINDING_DRIVER_TOO_OLD, subject,
+        SAY("the %s is for CUDA %s, but the driver supports only CUDA %s", what, SHOW(built),
+            SHOW(cuda->version)),
+        SAY("%s On a data-center GPU, NVIDIA's cuda-compat package can stand in for an upgrade.",
+            explain_choice(trial, &cuda->file)),
+        SAY("%s, or use a %s for CUDA %s",
+            advise_driver_upgrade(trial, driver_needed_to_run(trial->memory, built)), what,
+            SHOW(cuda->version)));
+}
+
+static finding unavailable(judgement *trial, const cuda_device *device)
+{
+    if (!version_known(device->capability))
+        return finding_of(
+            FINDING_DEVICE_UNAVAILABLE, SUBJECT_CUDA,
+            SAY("%s does not answer", name_cuda_device(trial, device)),
+            device->fault.kind == FAULT_CALL
+                ? SAY("%s returned error %d.", or_else(device->fault.call, "A call"),
+                      device->fault.code)
+                : "The driver gives it no compute capability.",
+            "look for Xid errors in the kernel log, and use the other GPUs meanwhile");
+    if (device->mode != COMPUTE_PROHIBITED)
+        return NO_FINDING;
+    return finding_of(
+        FINDING_DEVICE_UNAVAILABLE, SUBJECT_CUDA,
+        SAY("%s is in the compute mode \"prohibited\"", name_cuda_device(trial, device)), NULL,
+        "have its administrator run `nvidia-smi --compute-mode=DEFAULT` on it");
+}
+
+/* A plain report does not know that anything uses the library on that device. */
+static void add_for(judgement *trial, candidate *judged, gpucheck_library library, finding problem)
+{
+    const bool idle =
+        trial->mode == JUDGE_REPORT && finding_status(problem.kind) != GPUCHECK_BROKEN;
+    if (idle)
+        problem = at_most(library == GPUCHECK_LIBRARY_CUDNN ? GPUCHECK_SEVERITY_WARNING
+                                                            : GPUCHECK_SEVERITY_NOTE,
+                          problem);
+    candidate_add(trial, judged,
+                  is_optional(trial, library) ? at_most(GPUCHECK_SEVERITY_WARNING, problem)
+                                              : problem);
+}
+
+static gpucheck_verdict judge_device(judgement *trial, const facts *cuda, const cuda_device *device,
+                                     subject_set sound, candidate *judged)
+{
+    finding problem = unavailable(trial, device);
+    const gpucheck_verdict verdict = problem.severity
+                                         ? GPUCHECK_VERDICT_CANNOT_RUN
+                                         : judge_gpu_code(trial, cuda, device, &problem);
+    candidate_add(trial, judged, problem);
+    if (problem.severity && problem.kind == FINDING_DEVICE_UNAVAILABLE)
+        return verdict;
+
+    judged->model = device->name;
+    if (sound & subject_bit(GPUCHECK_LIBRARY_CUDNN))
+        add_for(trial, judged, GPUCHECK_LIBRARY_CUDNN,
+                cudnn_device_problem(trial, trial->machine->of[GPUCHECK_LIBRARY_CUDNN], device));
+    if (sound & subject_bit(GPUCHECK_LIBRARY_NVRTC))
+        add_for(trial, judged, GPUCHECK_LIBRARY_NVRTC, nvrtc_device_problem(trial, device));
+    for (int feature = 0; feature < FEATURE_COUNT; feature++)
+        if (trial->build->features & 1U << feature)
+            candidate_add(trial, judged, cuda_feature_problem(trial, device, feature));
+    return candidate_is_barred(judged) ? GPUCHECK_VERDICT_CANNOT_RUN : verdict;
+}
+
+/* Drops the problems that an old driver causes. True if the device has no other. */
+static bool newer_driver_would_do(candidate *judged)
+{
+    int kept = 0;
+    FOR_EACH (problem, judged->problems)
+        if (problem->kind != FINDING_PTX_TOO_NEW && problem->kind != FINDING_DRIVER_TOO_OLD)
+            judged->problems.items[kept++] = *problem;
+    judged->problems.count = kept;
+    return !candidate_is_barred(judged);
+}
+
+void judge_cuda_devices(judgement *trial, const facts *cuda, subject_set sound)
+{
+    const int only = trial->build->device;
+    const int count = cuda->cuda.devices.count;
+    if (count && only >= count)
+        report(trial, no_such_device(trial, SUBJECT_CUDA, count));
+
+    const finding old_driver = driver_too_old(trial, cuda, sound);
+    bool upgrade_helps = false;
+    candidate_list candidates = {0};
+    FOR_EACH (device, cuda->cuda.devices) {
+        gpucheck_verdict verdict = GPUCHECK_VERDICT_UNKNOWN;
+        if (only < 0 || only == device->index) {
+            candidate judged = {0};
+            verdict = judge_device(trial, cuda, device, sound, &judged);
+            if (old_driver.severity) {
+                verdict = GPUCHECK_VERDICT_CANNOT_RUN;
+                upgrade_helps |= newer_driver_would_do(&judged);
+            }
+            LIST_ADD(trial->memory, &candidates, &judged);
+        }
+        LIST_ADD(trial->memory, &trial->verdicts, &verdict);
+    }
+    /* Nobody is sent to upgrade a driver for a GPU that the build has dropped. */
+    if (upgrade_helps || !candidates.count)
+        report(trial, old_driver);
+    report_candidates(trial, candidates);
+}

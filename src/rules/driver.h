@@ -1,0 +1,6 @@
+/* Why CUDA offers no device. */
+#pragma once
+
+#include "rules/rule.h"
+
+finding driver_problem(judgement *trial, const facts *cuda);

@@ -1,0 +1,8 @@
+/* Says that a device lacks a number format, and which device has it. */
+#pragma once
+
+#include "rules/rule.h"
+
+finding cuda_feature_problem(judgement *trial, const cuda_device *device, gpucheck_feature feature);
+finding opencl_feature_problem(judgement *trial, const opencl_device *device,
+                               gpucheck_feature feature);

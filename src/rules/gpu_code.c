@@ -1,0 +1,175 @@
+#include "rules/gpu_code.h"
+
+#include "model/architecture.h"
+#include "rules/toolkit.h"
+#include "rules/wording.h"
+
+static bool is(gpucheck_version capability, int major, int minor)
+{
+    return capability.major == major && capability.minor == minor;
+}
+
+static bool is_tegra(gpucheck_version capability)
+{
+    const architecture *known = architecture_of(capability);
+    return known && known->tegra;
+}
+
+/* A family is a major's later minors, less Thor under its old number. Families may grow. */
+static answer family_includes(gpucheck_version first, gpucheck_version capability)
+{
+    if (is(first, 10, 1) || is(capability, 10, 1))
+        return ANSWER_NO;
+    return architecture_of(first) && architecture_of(capability) ? ANSWER_YES : ANSWER_UNKNOWN;
+}
+
+answer target_fits(gpu_target target, gpucheck_version capability)
+{
+    const gpucheck_version built = target.capability;
+    if (!version_compare(built, capability))
+        return ANSWER_YES;
+    /* CUDA 13 renamed Thor from 10.1 to 11.0. Its PTX carries over; of cubins NVIDIA is silent. */
+    if (is(built, 10, 1) && is(capability, 11, 0))
+        return target.ptx ? ANSWER_YES : ANSWER_UNKNOWN;
+    if (is(built, 11, 0) && is(capability, 10, 1))
+        return target.ptx ? ANSWER_NO : ANSWER_UNKNOWN;
+    if (target.suffix == 'a' || version_below(capability, built))
+        return ANSWER_NO;
+    if (target.ptx && !target.suffix)
+        return ANSWER_YES;
+    if (built.major != capability.major)
+        return ANSWER_NO;
+    if (target.suffix == 'f')
+        return family_includes(built, capability);
+    return is_tegra(built) || is_tegra(capability) ? ANSWER_UNKNOWN : ANSWER_YES;
+}
+
+/* Yes if any fits, no if none can. */
+static answer any_fits(target_list targets, bool ptx, gpucheck_version capability)
+{
+    answer best = ANSWER_NO;
+    FOR_EACH (target, targets) {
+        const answer fits = target->ptx == ptx ? target_fits(*target, capability) : ANSWER_NO;
+        if (fits == ANSWER_YES)
+            return fits;
+        best = fits == ANSWER_UNKNOWN ? fits : best;
+    }
+    return best;
+}
+
+static const char *set_to_one(const facts *cuda, const char *name)
+{
+    return text_equals(variable_value(cuda->cuda.variables, name), "1") ? name : NULL;
+}
+
+static const char *jit_disabled_by(const facts *cuda)
+{
+    return or_else(set_to_one(cuda, "CUDA_DISABLE_JIT"), set_to_one(cuda, "CUDA_DISABLE_PTX_JIT"));
+}
+
+bool jit_is_disabled(const facts *cuda)
+{
+    return jit_disabled_by(cuda) != NULL;
+}
+
+static finding no_image(judgement *trial, const cuda_device *device, const char *detail,
+                        const char *fix)
+{
+    return finding_of(FINDING_NO_KERNEL_IMAGE, SUBJECT_CUDA,
+                      SAY("the build has no code that runs on %s", name_cuda_device(trial, device)),
+                      detail, fix);
+}
+
+static const char *holdings(judgement *trial)
+{
+    return SAY("It holds %s.", targets_text(trial->memory, trial->build->targets));
+}
+
+static const char *build_to_use(judgement *trial, const cuda_device *device)
+{
+    const architecture *known = architecture_of(device->capability);
+    const int number = tenths_of(device->capability);
+    if (known && known->last_cuda_major)
+        return SAY("use a build that includes sm_%d, made with CUDA %d or older; a newer driver "
+                   "will not help",
+                   number, known->last_cuda_major);
+    bool is_newer = true;
+    FOR_EACH (target, trial->build->targets)
+        is_newer &= version_below(target->capability, device->capability);
+    const gpucheck_version since = known ? version_of_tenths(known->since_cuda) : NO_VERSION;
+    const bool needs_newer_cuda = known && is_newer && version_below(trial->build->cuda, since);
+    return SAY("use a %sbuild that includes sm_%d%s", is_newer ? "newer " : "", number,
+               needs_newer_cuda ? SAY(", made with CUDA %s or later", SHOW(since)) : "");
+}
+
+static finding ptx_too_new(judgement *trial, const facts *cuda, const cuda_device *device)
+{
+    const gpucheck_version built = trial->build->cuda;
+    return finding_of(FINDING_PTX_TOO_NEW, SUBJECT_CUDA,
+                      SAY("only the build's PTX fits %s, and the driver is too old to compile it",
+                          name_cuda_device(trial, device)),
+                      SAY("The PTX is from CUDA %s, and the driver supports CUDA %s.", SHOW(built),
+                          SHOW(cuda->version)),
+                      SAY("%s, or use a build that includes sm_%d",
+                          advise_driver_upgrade(trial, driver_needed_for_ptx(trial->memory, built)),
+                          tenths_of(device->capability)));
+}
+
+static finding unsettled(judgement *trial, const cuda_device *device, const char *why)
+{
+    return finding_of(
+        FINDING_SUPPORT_UNKNOWN, SUBJECT_CUDA,
+        SAY("cannot tell whether the build runs on %s", name_cuda_device(trial, device)),
+        SAY("%s %s", holdings(trial), why),
+        SAY("try it, or use a build that includes sm_%d", tenths_of(device->capability)));
+}
+
+static finding why_it_cannot_run(judgement *trial, const facts *cuda, const cuda_device *device,
+                                 answer ptx_fits, const char *forced_by)
+{
+    const char *blocker = ptx_fits == ANSWER_NO ? forced_by : jit_disabled_by(cuda);
+    if (blocker)
+        return no_image(trial, device,
+                        SAY("%s %s=1 rules out the part that fits.", holdings(trial), blocker),
+                        SAY("unset %s", blocker));
+    if (ptx_fits != ANSWER_NO)
+        return ptx_too_new(trial, cuda, device);
+    return no_image(trial, device, holdings(trial), build_to_use(trial, device));
+}
+
+gpucheck_verdict judge_gpu_code(judgement *trial, const facts *cuda, const cuda_device *device,
+                                finding *problem)
+{
+    const build *built = trial->build;
+    const architecture *known = architecture_of(device->capability);
+    if (known && known->last_cuda_major && built->cuda.major > known->last_cuda_major) {
+        *problem = no_image(trial, device,
+                            SAY("It is for CUDA %s, which no longer supports %s GPUs.",
+                                SHOW(built->cuda), known->name),
+                            build_to_use(trial, device));
+        return GPUCHECK_VERDICT_CANNOT_RUN;
+    }
+    if (!built->targets.count)
+        return GPUCHECK_VERDICT_UNKNOWN;
+
+    answer cubin = any_fits(built->targets, false, device->capability);
+    const char *forced_by = cubin == ANSWER_NO ? NULL : set_to_one(cuda, "CUDA_FORCE_PTX_JIT");
+    cubin = forced_by ? ANSWER_NO : cubin;
+    if (cubin == ANSWER_YES)
+        return GPUCHECK_VERDICT_NATIVE;
+
+    const answer ptx = any_fits(built->targets, true, device->capability);
+    const answer compiles =
+        jit_is_disabled(cuda) ? ANSWER_NO : driver_reads_ptx_of(cuda->version, built->cuda);
+    if (ptx == ANSWER_YES && compiles == ANSWER_YES)
+        return GPUCHECK_VERDICT_JIT;
+    if (cubin == ANSWER_NO && (ptx == ANSWER_NO || compiles == ANSWER_NO)) {
+        *problem = why_it_cannot_run(trial, cuda, device, ptx, forced_by);
+        return GPUCHECK_VERDICT_CANNOT_RUN;
+    }
+    *problem = unsettled(trial, device,
+                         ptx == ANSWER_YES && compiles == ANSWER_UNKNOWN
+                             ? "Whether this driver reads that PTX is not known."
+                             : "NVIDIA does not say whether that code serves this GPU.");
+    return GPUCHECK_VERDICT_UNKNOWN;
+}

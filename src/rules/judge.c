@@ -1,0 +1,52 @@
+#include "rules/devices.h"
+#include "rules/driver.h"
+#include "rules/fault.h"
+#include "rules/libraries.h"
+#include "rules/opencl.h"
+
+static void judge_cuda(judgement *trial)
+{
+    const facts *cuda = NULL;
+    const bool in_scope = trial->scope & subject_bit(SUBJECT_CUDA);
+    if (in_scope || (trial->mode == JUDGE_WARN && is_judged(trial, GPUCHECK_LIBRARY_CUDNN)))
+        cuda = consult(trial, SUBJECT_CUDA);
+    if (cuda)
+        report(trial, driver_problem(trial, cuda));
+    else if (in_scope && trial->replayed)
+        report(trial, not_in_report(trial, SUBJECT_CUDA));
+
+    /* A framework without a GPU goes on to use none of its GPU libraries. */
+    const bool may_have_gpu = cuda && (cuda->cuda.devices.count || cuda->state == STATE_UNKNOWN);
+    if (trial->mode == JUDGE_WARN && !may_have_gpu)
+        return;
+    const subject_set sound = judge_libraries(trial);
+    if (cuda)
+        judge_cuda_devices(trial, cuda, sound);
+}
+
+void judge(judgement *trial)
+{
+    trial->wanted = 0;
+    trial->findings = (finding_list){0};
+    trial->verdicts.items = NULL;
+    trial->verdicts.count = 0;
+    if (build_uses_cuda(trial->build))
+        judge_cuda(trial);
+    if (is_judged(trial, GPUCHECK_LIBRARY_OPENCL))
+        judge_opencl(trial);
+}
+
+const finding *judgement_obstacle(const judgement *judged)
+{
+    FOR_EACH (found, judged->findings)
+        if (found->severity == GPUCHECK_SEVERITY_ERROR)
+            return found;
+    FOR_EACH (found, judged->findings) {
+        const bool bad_cudnn =
+            found->kind == FINDING_LIBRARY_KNOWN_BAD && found->subject == GPUCHECK_LIBRARY_CUDNN;
+        if (found->severity == GPUCHECK_SEVERITY_WARNING &&
+            (bad_cudnn || finding_status(found->kind) == GPUCHECK_UNKNOWN))
+            return found;
+    }
+    return NULL;
+}

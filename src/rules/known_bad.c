@@ -1,0 +1,82 @@
+#include "rules/known_bad.h"
+
+#include "rules/wording.h"
+
+static bool built_for_another_cudnn(judgement *trial)
+{
+    const gpucheck_version built = trial->build->uses[GPUCHECK_LIBRARY_CUDNN].built;
+    return version_known(built) && !version_matches(built, (gpucheck_version){9, 10, 0});
+}
+
+/* cuBLAS is slow to load, so it is asked last. */
+static bool several_gpus_and_cublas_12_9(judgement *trial)
+{
+    const facts *cuda = trial->machine->of[SUBJECT_CUDA];
+    /* A cuDNN for CUDA 11 uses cuBLAS 11, whatever else is installed. */
+    const gpucheck_version cudnn_cuda = trial->machine->of[GPUCHECK_LIBRARY_CUDNN]->cudnn.cuda;
+    if (!cuda || cuda->cuda.devices.count < 2 ||
+        (version_known(cudnn_cuda) && cudnn_cuda.major < 12))
+        return false;
+    const facts *cublas = consult(trial, GPUCHECK_LIBRARY_CUBLAS);
+    return cublas && cublas->state == STATE_OK && !version_below(cublas->version, VERSION(12, 9));
+}
+
+static bool has_tensor_memory(judgement *trial)
+{
+    const facts *cuda = trial->machine->of[SUBJECT_CUDA];
+    const int only = trial->build->device;
+    if (!cuda)
+        return false;
+    FOR_EACH (device, cuda->cuda.devices)
+        if ((only < 0 || only == device->index) &&
+            (device->capability.major == 10 || device->capability.major == 11))
+            return true;
+    return false;
+}
+
+/* As of December 2026. docs/rules.md gives the source of each. */
+static const struct {
+    gpucheck_library library;
+    gpucheck_version first;
+    gpucheck_version fixed;
+    bool (*applies)(judgement *trial);
+    const char *defect;
+} bad_releases[] = {
+    {GPUCHECK_LIBRARY_CUDNN, {1, 0, 0}, {2, 0, 0}, NULL, "is too old to be usable"},
+    {GPUCHECK_LIBRARY_CUDNN, {3, 0, 0}, {3, 0, 7}, NULL, "is an unusable release candidate"},
+    {GPUCHECK_LIBRARY_CUDNN,
+     {9, 10, 0},
+     {9, 10, 1},
+     built_for_another_cudnn,
+     "numbers its data types differently from every other release"},
+    {GPUCHECK_LIBRARY_CUDNN,
+     {1, 0, 0},
+     {9, 10, 1},
+     several_gpus_and_cublas_12_9,
+     "can give wrong matrix products across several GPUs with cuBLAS 12.9 or later"},
+    {GPUCHECK_LIBRARY_CUBLAS,
+     {12, 8, 0},
+     {13, 2, 0},
+     has_tensor_memory,
+     "can give wrong matrix products beside other kernels on compute capability 10.x and 11.x"},
+};
+
+finding known_bad(judgement *trial, gpucheck_library library, const facts *found)
+{
+    const char *title = library_info_of(library)->title;
+    for (int row = 0; row < COUNT_OF(bad_releases); row++) {
+        if (bad_releases[row].library != library ||
+            version_below(found->version, bad_releases[row].first) ||
+            !version_below(found->version, bad_releases[row].fixed) ||
+            (bad_releases[row].applies && !bad_releases[row].applies(trial)))
+            continue;
+        const char *wanted = SAY("%s %s or later", title, SHOW(bad_releases[row].fixed));
+        const bool same_major = bad_releases[row].fixed.major == found->version.major;
+        return finding_of(FINDING_LIBRARY_KNOWN_BAD, library,
+                          SAY("%s %s %s", title, SHOW(found->version), bad_releases[row].defect),
+                          explain_choice(trial, &found->file),
+                          same_major ? advise_replacing(trial, &found->file, wanted)
+                                     : SAY("move to a build that uses %s", wanted));
+    }
+    return NO_FINDING;
+}

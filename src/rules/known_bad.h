@@ -1,0 +1,6 @@
+/* Releases with a known defect. */
+#pragma once
+
+#include "rules/rule.h"
+
+finding known_bad(judgement *trial, gpucheck_library library, const facts *found);

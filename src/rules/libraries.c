@@ -1,0 +1,128 @@
+#include "rules/libraries.h"
+
+#include "rules/cudnn.h"
+#include "rules/fault.h"
+#include "rules/known_bad.h"
+#include "rules/wording.h"
+
+static finding missing(judgement *trial, gpucheck_library library, const facts *found)
+{
+    const library_info *info = library_info_of(library);
+    const char *soname = build_soname(trial->memory, trial->build, library);
+    const char *seen = found->state == STATE_ABSENT
+                           ? NULL
+                           : SAY("Only %s is, and one major version cannot stand in for another.",
+                                 name_file(trial, &found->file));
+    const gpucheck_version built = trial->build->uses[library].built;
+    const char *which = version_known(built) ? SAY(" %s", SHOW(built)) : "";
+    if (!*which && soname)
+        which = SAY(" for CUDA %d", trial->build->cuda.major);
+    return finding_of(
+        FINDING_LIBRARY_MISSING, library,
+        SAY("%s is needed, but %s is not found", info->title, or_else(soname, info->stem)), seen,
+        SAY("install %s%s, or put its folder on LD_LIBRARY_PATH", info->title, which));
+}
+
+/* cuDNN has its own, finer rule. */
+static bool is_another_major(judgement *trial, gpucheck_library library, const facts *found)
+{
+    const gpucheck_version wanted =
+        version_in_file_name(build_soname(trial->memory, trial->build, library));
+    const gpucheck_version has = version_in_file_name(found->file.soname);
+    return library != GPUCHECK_LIBRARY_CUDNN && version_known(wanted) && version_known(has) &&
+           !version_matches(wanted, has);
+}
+
+static finding too_old(judgement *trial, gpucheck_library library, const facts *found)
+{
+    const gpucheck_version minimum = trial->build->uses[library].minimum;
+    if (!version_known(found->version) || !version_below(found->version, minimum) ||
+        version_matches(found->version, minimum))
+        return NO_FINDING;
+    const char *title = library_info_of(library)->title;
+    return finding_of(
+        FINDING_LIBRARY_TOO_OLD, library,
+        SAY("%s %s or later is needed, but %s is loaded", title, SHOW(minimum),
+            SHOW(found->version)),
+        explain_choice(trial, &found->file),
+        advise_replacing(trial, &found->file, SAY("%s %s or later", title, SHOW(minimum))));
+}
+
+static finding warpctc_not_for_gpus(judgement *trial, gpucheck_library library, const facts *found)
+{
+    if (library != GPUCHECK_LIBRARY_WARPCTC || trial->mode == JUDGE_REPORT ||
+        found->source == SOURCE_STATED || found->warpctc_gpu_build == ANSWER_YES)
+        return NO_FINDING;
+    const bool known = found->warpctc_gpu_build == ANSWER_NO;
+    finding problem = finding_of(
+        known ? FINDING_FEATURE_UNSUPPORTED : FINDING_SUPPORT_UNKNOWN, library,
+        known ? "warp-ctc was built without GPU support"
+              : "cannot tell whether warp-ctc was built for CUDA",
+        explain_choice(trial, &found->file), "rebuild warp-ctc with the CUDA toolkit installed");
+    if (!known && trial->mode == JUDGE_CHECK)
+        problem.severity = GPUCHECK_SEVERITY_WARNING;
+    return problem;
+}
+
+static bool report_for(judgement *trial, gpucheck_library library, finding found)
+{
+    return report(trial,
+                  is_optional(trial, library) ? at_most(GPUCHECK_SEVERITY_WARNING, found) : found);
+}
+
+/* Only the first fault is told: the others follow from it, or go with the same fix. */
+static bool judge_library(judgement *trial, gpucheck_library library, const facts *found)
+{
+    const bool is_cudnn = library == GPUCHECK_LIBRARY_CUDNN;
+    if (found->state == STATE_ABSENT || is_another_major(trial, library, found)) {
+        if (trial->mode != JUDGE_REPORT && !is_optional(trial, library))
+            report(trial, missing(trial, library, found));
+        return false;
+    }
+    if (is_cudnn && report_for(trial, library, cudnn_parts_problem(trial, found)))
+        return false;
+    if (found->state != STATE_OK) {
+        report_for(trial, library, fault_problem(trial, library, &found->fault));
+        return false;
+    }
+    if ((is_cudnn && report_for(trial, library, cudnn_mismatch(trial, found))) ||
+        report_for(trial, library, too_old(trial, library, found)) ||
+        (is_cudnn && report_for(trial, library, cudnn_wrong_cuda(trial, found))) ||
+        report_for(trial, library, warpctc_not_for_gpus(trial, library, found)))
+        return false;
+    if (!report(trial, known_bad(trial, library, found)) && is_cudnn)
+        report(trial, cudnn_differs(trial, found));
+    return true;
+}
+
+static finding untested(judgement *trial, int subject, const char *title, gpucheck_version built,
+                        gpucheck_version oldest)
+{
+    if (!version_known(built) || !version_below(built, oldest) || version_matches(built, oldest))
+        return NO_FINDING;
+    return finding_of(FINDING_BUILD_UNTESTED, subject,
+                      SAY("built with %s %s, but the oldest that %s tests is %s", title,
+                          SHOW(built), trial->build->name, SHOW(oldest)),
+                      NULL, SAY("use a build made with %s %s or later", title, SHOW(oldest)));
+}
+
+subject_set judge_libraries(judgement *trial)
+{
+    const build *built = trial->build;
+    report(trial, untested(trial, SUBJECT_CUDA, "CUDA", built->cuda, built->oldest_tested_cuda));
+    if (is_judged(trial, GPUCHECK_LIBRARY_CUDNN))
+        report(trial,
+               untested(trial, GPUCHECK_LIBRARY_CUDNN, "cuDNN",
+                        built->uses[GPUCHECK_LIBRARY_CUDNN].built, built->oldest_tested_cudnn));
+    subject_set sound = 0;
+    for (int library = FIRST_TOOLKIT_LIBRARY; library < LIBRARY_COUNT; library++) {
+        if (!is_judged(trial, library))
+            continue;
+        const facts *found = consult(trial, library);
+        if (!found && trial->replayed)
+            report(trial, not_in_report(trial, library));
+        if (found && judge_library(trial, library, found))
+            sound |= subject_bit(library);
+    }
+    return sound;
+}

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "rules/rule.h"
+
+void judge_opencl(judgement *trial);

@@ -1,0 +1,64 @@
+#include "rules/wording.h"
+
+#include "model/schema.h"
+
+const char *name_cuda_device(judgement *trial, const cuda_device *device)
+{
+    const char *name = or_else(device->name, or_else(device->pci_id, "unnamed"));
+    if (!version_known(device->capability))
+        return SAY("device %d (%s)", device->index, name);
+    return SAY("device %d (%s, compute capability %d.%d)", device->index, name,
+               device->capability.major, device->capability.minor);
+}
+
+const char *name_opencl_device(judgement *trial, const opencl_device *device)
+{
+    const char *name = or_else(device->name, "unnamed");
+    return device->index < 0 ? SAY("OpenCL device %s", name)
+                             : SAY("OpenCL device %d (%s)", device->index, name);
+}
+
+const char *name_file(judgement *trial, const location *file)
+{
+    const char *found_as = or_else(file->found_as, file->path);
+    if (!found_as)
+        return or_else(file->soname, "the library");
+    if (!file->path || text_starts_with(file->path, found_as))
+        return or_else(file->path, found_as);
+    return SAY("%s (%s)", found_as, file->path);
+}
+
+const char *explain_choice(judgement *trial, const location *file)
+{
+    const char *name = name_file(trial, file);
+    switch (file->origin) {
+    case ORIGIN_LOADED:
+        return SAY("%s is already loaded in this process.", name);
+    case ORIGIN_OPTIONS:
+        return SAY("%s is in a folder that the program gave.", name);
+    case ORIGIN_RPATH:
+    case ORIGIN_LIBRARY_PATH:
+    case ORIGIN_RUNPATH:
+        return SAY("%s comes first on %s.", name, origin_names[file->origin]);
+    case ORIGIN_CACHE:
+        return SAY("%s is the copy in the loader's cache.", name);
+    default:
+        return file->path ? SAY("The file is %s.", name)
+                          : "That is the version that the program states.";
+    }
+}
+
+const char *advise_replacing(judgement *trial, const location *file, const char *wanted)
+{
+    const char *folder = file->found_as ? path_folder(trial->memory, file->found_as) : NULL;
+    if (folder && file->origin == ORIGIN_LIBRARY_PATH)
+        return SAY("put %s ahead of %s on LD_LIBRARY_PATH", wanted, folder);
+    if (folder && (file->origin == ORIGIN_RPATH || file->origin == ORIGIN_OPTIONS))
+        return SAY("install %s in %s", wanted, folder);
+    return SAY("install %s, or put its folder first on LD_LIBRARY_PATH", wanted);
+}
+
+const char *advise_driver_upgrade(judgement *trial, const char *needed)
+{
+    return SAY("upgrade the NVIDIA driver to %s", needed);
+}

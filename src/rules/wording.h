@@ -1,0 +1,19 @@
+/* Phrases that several rules use. */
+#pragma once
+
+#include "rules/rule.h"
+
+/* "device 0 (NVIDIA H100, compute capability 9.0)" */
+const char *name_cuda_device(judgement *trial, const cuda_device *device);
+const char *name_opencl_device(judgement *trial, const opencl_device *device);
+
+/* Its path, and the file behind it if that is a link to somewhere else. */
+const char *name_file(judgement *trial, const location *file);
+
+/* A sentence: why the loader picks that file. */
+const char *explain_choice(judgement *trial, const location *file);
+
+/* How to get `wanted` loaded in place of that file. */
+const char *advise_replacing(judgement *trial, const location *file, const char *wanted);
+
+const char *advise_driver_upgrade(judgement *trial, const char *needed);
