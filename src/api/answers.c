@@ -8,8 +8,8 @@
 enum { OWNER_GRACE_MS = 500 };
 
 _Atomic(const facts *) settled_answers[2];
+atomic_uint answers_epoch;
 
-static atomic_uint epoch;
 static _Atomic(subject_set) lacking;
 static _Atomic(const facts *) host_cuda;
 static registry probed;
@@ -20,14 +20,9 @@ void answers_keep(pool *memory)
     pool_share(&kept, memory);
 }
 
-unsigned answers_epoch(void)
-{
-    return epoch;
-}
-
 static void start_epoch(void)
 {
-    epoch++;
+    answers_epoch++;
     settled_answers[SUBJECT_CUDA] = NULL;
     settled_answers[SUBJECT_OPENCL] = NULL;
 }
@@ -35,7 +30,7 @@ static void start_epoch(void)
 void answers_settle(int subject, const facts *known, unsigned from_epoch)
 {
     settled_answers[subject] = known;
-    if (epoch != from_epoch)
+    if (answers_epoch != from_epoch)
         settled_answers[subject] = NULL;
 }
 

@@ -9,7 +9,7 @@
  * change, or null. */
 extern _Atomic(const facts *) settled_answers[2];
 
-unsigned answers_epoch(void);
+extern atomic_uint answers_epoch;
 
 /* Does nothing if the answer is from an epoch that has passed. */
 void answers_settle(int subject, const facts *known, unsigned epoch);

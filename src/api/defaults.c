@@ -33,7 +33,7 @@ static const default_view *create_view(registry_entry *entry, unsigned epoch, vi
     return earlier;
 }
 
-static const default_view *find_view(unsigned epoch, visibility now)
+__attribute__((noinline)) static const default_view *find_view(unsigned epoch, visibility now)
 {
     pool scratch = {0};
     const char *key = pool_format(&scratch, "%u\n%s", epoch, visibility_key(&scratch));
@@ -47,10 +47,10 @@ static const default_view *find_view(unsigned epoch, visibility now)
     return view;
 }
 
-static const default_view *current_view(void)
+static inline const default_view *current_view(void)
 {
     const default_view *view = latest;
-    const unsigned epoch = answers_epoch();
+    const unsigned epoch = answers_epoch;
     const visibility now = visibility_now();
     if (view && view->epoch == epoch && visibility_equal(view->visible, now))
         return view;
@@ -65,7 +65,7 @@ gpucheck_snapshot *snapshot_or_default(gpucheck_snapshot *snapshot)
     return view ? view->snapshot : NULL;
 }
 
-static const facts *gather_default(const default_view *view, int subject)
+__attribute__((noinline)) static const facts *gather_default(const default_view *view, int subject)
 {
     static const facts not_probed = {STATE_UNKNOWN};
     pool scratch = {0};

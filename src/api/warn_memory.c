@@ -4,8 +4,6 @@
 #include "api/visibility.h"
 #include "model/build.h"
 
-#include <string.h>
-
 /* The outcome is one word, so that it is read whole: a stamp above these bits. */
 enum { SEVERITY_BITS = 3, RECORDED = 4, FINAL = 8, FLAG_BITS = 15 };
 
@@ -17,29 +15,25 @@ struct warned_build {
 
 static _Atomic(warned_build *) first;
 
-#define TEXT_FIELDS(X)                                                                             \
-    X(name)                                                                                        \
-    X(env_prefix) X(cuda_version) X(cudart_version) X(cudnn_version) X(oldest_tested_cuda)         \
-        X(oldest_tested_cudnn) X(targets) X(needs)
-
-static inline bool same_text(const char *left, const char *right)
-{
-    return left && right ? strcmp(left, right) == 0 : left == right;
-}
+/* clang-format off */
+#define TEXT_FIELDS(X) \
+    X(name) X(env_prefix) X(cuda_version) X(cudart_version) X(cudnn_version) \
+    X(oldest_tested_cuda) X(oldest_tested_cudnn) X(targets) X(needs)
+/* clang-format on */
 
 static bool same_use(const gpucheck_library_use *kept, const gpucheck_library_use *given)
 {
     gpucheck_library_use use;
     copy_sized(&use, sizeof use, given);
     return kept->library == use.library && kept->flags == use.flags &&
-           kept->running_number == use.running_number && same_text(kept->built, use.built) &&
-           same_text(kept->minimum, use.minimum) && same_text(kept->running, use.running);
+           kept->running_number == use.running_number && text_equals(kept->built, use.built) &&
+           text_equals(kept->minimum, use.minimum) && text_equals(kept->running, use.running);
 }
 
 /* By contents: a caller may fill the same buffer with other text. */
 static bool same_build(const gpucheck_build *kept, const gpucheck_build *given)
 {
-#define SAME_FIELD(field) same_text(kept->field, given->field) &&
+#define SAME_FIELD(field) text_equals(kept->field, given->field) &&
     if (!(kept->module == given->module && kept->device == given->device &&
           TEXT_FIELDS(SAME_FIELD) kept->library_count == build_use_count(given)))
         return false;
@@ -105,7 +99,7 @@ uint64_t warned_build_stamp(void)
 {
     const visibility now = visibility_now();
     const uint64_t hash =
-        mix(mix(UINT64_C(0xcbf29ce484222325), os_load_generation()), answers_epoch());
+        mix(mix(UINT64_C(0xcbf29ce484222325), os_load_generation()), answers_epoch);
     return mix_text(mix_text(hash, now.devices), now.order) * (FLAG_BITS + 1);
 }
 

@@ -44,7 +44,9 @@ static elf_problem read_segments(elf_file *elf)
             dynamic = segment;
     }
     elf->dynamic.items = dynamic ? read_table(elf, dynamic->p_offset, dynamic->p_filesz) : NULL;
-    const int capacity = elf->dynamic.items ? (int)(dynamic->p_filesz / sizeof(Elf64_Dyn)) : 0;
+    if (!elf->dynamic.items)
+        return ELF_READABLE;
+    const int capacity = (int)(dynamic->p_filesz / sizeof(Elf64_Dyn));
     while (elf->dynamic.count < capacity && elf->dynamic.items[elf->dynamic.count].d_tag != DT_NULL)
         elf->dynamic.count++;
     return ELF_READABLE;

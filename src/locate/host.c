@@ -55,10 +55,9 @@ static text_list folders_searched_by(host *process, const void *address)
 
 static bool looks_built_in(const char *folder)
 {
-    folder += text_starts_with(folder, "/usr") ? strlen("/usr") : 0;
-    if (!text_starts_with(folder, "/lib"))
+    if (!text_starts_with(folder, "/lib") && !text_starts_with(folder, "/usr/lib"))
         return false;
-    const char *below = strchr(folder + 1, '/');
+    const char *below = strchr(strstr(folder, "/lib") + 1, '/');
     return !below || (!strchr(below + 1, '/') && text_contains(below, "-linux-"));
 }
 
@@ -70,7 +69,7 @@ static int count_built_in(text_list folders, const char *libc_folder)
     while (count < folders.count) {
         const char *folder = folders.items[folders.count - 1 - count];
         const text_list after = {folders.items + folders.count - count, count};
-        const bool is_libcs = text_equals(folder, libc_folder);
+        const bool is_libcs = strcmp(folder, libc_folder) == 0;
         if (!(is_libcs || looks_built_in(folder)) || text_list_has(after, folder))
             break;
         count++;

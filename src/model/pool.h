@@ -52,9 +52,11 @@ typedef LIST(const char *) text_list;
     ((void)(0 ? (list)->items[0] = *(item), 0 : 0),                                                \
      list_add((memory), (list), (item), sizeof(__typeof__(*(list)->items))))
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `name` is being declared. */
 #define FOR_EACH(name, list)                                                                       \
     for (__typeof__(*(list).items) *name = (list).items;                                           \
          name && name < (list).items + (list).count; name++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Returns the new item (zeroed if `item` is null), or null on failure. */
 void *list_add(pool *memory, void *list, const void *item, size_t item_size);

@@ -8,11 +8,6 @@ static char lower(char character)
     return (char)(character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character);
 }
 
-bool text_equals(const char *left, const char *right)
-{
-    return left == right || (left && right && strcmp(left, right) == 0);
-}
-
 bool text_equals_any_case(const char *left, const char *right)
 {
     if (!left || !right)
@@ -122,14 +117,14 @@ text_list text_split(pool *memory, const char *text, const char *separators)
 const char *text_join(pool *memory, text_list list, const char *separator)
 {
     size_t size = 1;
-    FOR_EACH (item, list)
-        size += strlen(*item) + strlen(separator);
+    for (int index = 0; index < list.count; index++)
+        size += strlen(list.items[index]) + strlen(separator);
     char *joined = pool_allocate(memory, size);
     if (!joined)
         return "";
     char *end = joined;
-    FOR_EACH (item, list)
-        end = stpcpy(item == list.items ? end : stpcpy(end, separator), *item);
+    for (int index = 0; index < list.count; index++)
+        end = stpcpy(index ? stpcpy(end, separator) : end, list.items[index]);
     return joined;
 }
 
@@ -149,6 +144,7 @@ const char *path_folder(pool *memory, const char *path)
 
 const char *path_join(pool *memory, const char *folder, const char *name)
 {
+    const char *separator = *folder && folder[strlen(folder) - 1] == '/' ? "" : "/";
     const char *parts[] = {folder, name};
-    return text_join(memory, (text_list){parts, 2}, text_ends_with(folder, "/") ? "" : "/");
+    return text_join(memory, (text_list){parts, 2}, separator);
 }

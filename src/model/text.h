@@ -3,6 +3,8 @@
 
 #include "model/pool.h"
 
+#include <string.h>
+
 #define WHITESPACE " \t\r\n\v\f"
 
 /* What people put between the items of a list, with the quotes and brackets they paste along. */
@@ -24,7 +26,11 @@ static inline bool is_digit(char character)
 }
 
 /* Null equals only null, and neither starts with nor contains anything. */
-bool text_equals(const char *left, const char *right);
+static inline bool text_equals(const char *left, const char *right)
+{
+    return left && right ? strcmp(left, right) == 0 : left == right;
+}
+
 bool text_equals_any_case(const char *left, const char *right);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);

@@ -27,6 +27,9 @@ char *os_real_path(const char *path);
 /* Visits the names in a folder, sorted by their bytes, less those that start with a dot. */
 int os_list_folder(const char *path, void (*visit)(void *context, const char *name), void *context);
 
+/* Visits the paths that match a shell pattern, sorted by their bytes. */
+int os_glob(const char *pattern, void (*visit)(void *context, const char *path), void *context);
+
 /* Whether the error says that the process ran out of something, and so nothing about the file. */
 bool os_error_is_shortage(int error);
 

@@ -19,7 +19,7 @@ static void add_registration(probe *run, const char *file)
     char *text = os_read_file(file, LONGEST_REGISTRATION, NULL);
     const int error = text ? 0 : errno;
     /* Only the newline goes: a loader takes a carriage return as part of the name. */
-    if (text_ends_with(text, "\n"))
+    if (text && text_ends_with(text, "\n"))
         text[strlen(text) - 1] = '\0';
     driver.library = pool_take(run->memory, text);
     if (!has_text(driver.library))

@@ -37,8 +37,9 @@ bool probe_fail(probe *run, fault_kind kind, int code);
 bool probe_load(probe *run);
 
 /* A vendor's functions are one list of X(presence, result, name, parameters). */
-#define DECLARE_FUNCTION(presence, result, name, parameters) result(*name) parameters; /* NOLINT   \
-                                                                                        */
+#define DECLARE_FUNCTION(presence, result, name, parameters)                                       \
+    result(*name) parameters; /* NOLINT                                                            \
+                               */
 #define NAME_FUNCTION(presence, result, name, parameters) presence #name "\0"
 #define NEEDED "!"
 #define OPTIONAL "?"

@@ -52,7 +52,7 @@ static void put_record(writer *out, const field *fields, const char *record)
                 put_record(out, each->fields, (const char *)list.items + index * each->size);
         } else if (each->type == FIELD_TEXT) {
             const char *text = *(const char *const *)value;
-            put(out, &(char){text != NULL}, 1);
+            put(out, &(unsigned char){text != NULL}, 1);
             if (text)
                 put(out, text, strlen(text) + 1);
         } else {

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -127,6 +128,23 @@ int os_list_folder(const char *path, void (*visit)(void *context, const char *na
     }
     free(entries);
     return 0;
+}
+
+static int by_path(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+int os_glob(const char *pattern, void (*visit)(void *context, const char *path), void *context)
+{
+    glob_t matches = {0};
+    const int result = glob(pattern, GLOB_NOSORT | GLOB_NOESCAPE, NULL, &matches);
+    if (result == 0)
+        qsort(matches.gl_pathv, matches.gl_pathc, sizeof *matches.gl_pathv, by_path);
+    for (size_t index = 0; result == 0 && index < matches.gl_pathc; index++)
+        visit(context, matches.gl_pathv[index]);
+    globfree(&matches);
+    return result == GLOB_NOSPACE ? ENOMEM : 0;
 }
 
 bool os_error_is_shortage(int error)

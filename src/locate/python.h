@@ -1,0 +1,10 @@
+/* The active Python environment, found without running Python. */
+#pragma once
+
+#include "model/text.h"
+
+/* The active venv, then the active conda environment. */
+text_list python_prefixes(pool *memory);
+
+/* The site-packages folders of the first of those, then any on PYTHONPATH with NVIDIA's wheels. */
+text_list python_site_folders(pool *memory);
