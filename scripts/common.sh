@@ -1,0 +1,45 @@
+# Shared by the scripts, which run from the top of the checkout.
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+vendor_folder=${GPUCHECK_VENDOR_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/libgpucheck-vendor}
+
+# Installs those of the Debian packages that are missing, saying so first. Elsewhere it names them.
+need_packages() {
+    local missing=() package
+    if ! command -v apt-get >/dev/null; then
+        echo "This needs your system's equivalents of these Debian packages: $*" >&2
+        return
+    fi
+    for package in "$@"; do
+        [ "$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
+            missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    echo "Installing with apt-get: ${missing[*]}" >&2
+    local as_root=()
+    [ "$(id -u)" -eq 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+need_build_packages() {
+    need_packages gcc libc6-dev make cmake libjansson-dev "$@"
+}
+
+need_test_packages() {
+    need_build_packages libcmocka-dev ocl-icd-opencl-dev pocl-opencl-icd mesa-opencl-icd clinfo
+}
+
+need_vendor_packages() {
+    need_packages g++ ca-certificates curl unzip zstd bzip2 libgomp1
+    tests/vendor/fetch "$vendor_folder" >&2
+}
+
+# build_in FOLDER CMAKE_OPTION...: quiet unless it fails.
+build_in() {
+    mkdir -p "$1"
+    { cmake -S . -B "$@" && cmake --build "$1" --parallel "$(nproc)"; } >"$1/build.log" 2>&1 || {
+        cat "$1/build.log" >&2
+        return 1
+    }
+}

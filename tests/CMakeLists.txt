@@ -1,0 +1,51 @@
+set(GPUCHECK_VENDOR_DIR "" CACHE PATH "Where tests/vendor/fetch has put the vendor packages")
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_library(OPENCL_LIBRARY OpenCL REQUIRED PATH_SUFFIXES ${CMAKE_LIBRARY_ARCHITECTURE})
+
+set(vendor_includes
+    wheels-13.0/nvidia/cu13/include wheels-13.0/nvidia/cudnn/include stubs/targets/x86_64-linux/include)
+list(TRANSFORM vendor_includes PREPEND ${GPUCHECK_VENDOR_DIR}/)
+add_library(vendor_headers INTERFACE)
+if(GPUCHECK_VENDOR_DIR)
+    target_include_directories(vendor_headers SYSTEM INTERFACE ${vendor_includes})
+    target_compile_definitions(vendor_headers INTERFACE HAVE_VENDOR_HEADERS)
+endif()
+
+add_subdirectory(fakes)
+include(hosts/hosts.cmake)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${sources})
+gpucheck_compile_as_ours(test_support)
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PRIVATE BUILD_FOLDER="${PROJECT_BINARY_DIR}"
+    SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" VENDOR_FOLDER="${GPUCHECK_VENDOR_DIR}")
+target_link_libraries(test_support PUBLIC gpucheck_program_parts ${CMOCKA_LIBRARY})
+
+add_subdirectory(benchmark)
+
+# One program a tier, and one CTest test for each TEST(name) in its folder.
+foreach(tier unit scenario vendor)
+    file(GLOB sources CONFIGURE_DEPENDS ${tier}/*.c)
+    add_executable(${tier}_tests ${sources})
+    gpucheck_compile_as_ours(${tier}_tests)
+    target_link_libraries(${tier}_tests PRIVATE test_support)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+    foreach(source ${sources})
+        file(STRINGS ${source} names REGEX "^TEST\\(")
+        list(TRANSFORM names REPLACE "^TEST\\((.*)\\)$" "\\1")
+        foreach(name ${names})
+            add_test(NAME ${tier}.${name} COMMAND ${tier}_tests ${name})
+            set_tests_properties(${tier}.${name} PROPERTIES LABELS ${tier} SKIP_RETURN_CODE 77)
+        endforeach()
+    endforeach()
+endforeach()
+
+# Compiling it is the test.
+if(GPUCHECK_VENDOR_DIR)
+    enable_language(CXX)
+    add_library(declarations_match OBJECT vendor/declarations.cpp)
+    set_target_properties(declarations_match PROPERTIES CXX_STANDARD 17)
+    target_include_directories(declarations_match PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(declarations_match PRIVATE vendor_headers)
+endif()

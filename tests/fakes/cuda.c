@@ -1,0 +1,157 @@
+/* A fake libcuda. Keys: devices ("9.0,8.6"; "lost" for one that fails), version, name, mode,
+ * integrated, count (to lie). It follows CUDA_VISIBLE_DEVICES and refuses to work after fork. */
+#include "fake.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#ifdef HAVE_VENDOR_HEADERS
+#include <cuda.h>
+#undef cuDeviceGetUuid
+#else
+typedef int CUresult, CUdevice, CUdevice_attribute;
+typedef struct {
+    char bytes[16];
+} CUuuid;
+#endif
+
+enum { MOST = 128 };
+static const int NOT_INITIALIZED = 3, NO_DEVICE = 100, INVALID_DEVICE = 101, UNKNOWN = 999;
+
+static struct {
+    int major, minor;
+} physical[MOST];
+static int visible[MOST];
+static int visible_count;
+static pid_t started_in;
+static int start_result;
+
+static int read_devices(void)
+{
+    int count = 0;
+    for (const char *cursor = fake_setting("devices", "9.0"); *cursor && count < MOST; count++) {
+        char *end = NULL;
+        physical[count].major = (int)strtol(cursor, &end, 10);
+        physical[count].minor = *end == '.' ? (int)strtol(end + 1, NULL, 10) : 0;
+        cursor += strcspn(cursor, ",");
+        cursor += *cursor == ',';
+    }
+    return count;
+}
+
+static int choose_devices(void)
+{
+    const int count = read_devices();
+    const char *cursor = getenv("CUDA_VISIBLE_DEVICES");
+    while (!cursor && visible_count < count)
+        visible[visible_count] = visible_count, visible_count++;
+    while (cursor && *cursor) {
+        char *end = NULL;
+        const bool by_uuid = strncmp(cursor, "GPU-", 4) == 0;
+        const long index =
+            by_uuid ? strtol(cursor + 4, &end, 16) / 0x01010101 - 1 : strtol(cursor, &end, 10);
+        if (end == cursor || index < 0 || index >= count)
+            break;
+        for (int earlier = 0; earlier < visible_count; earlier++)
+            if (visible[earlier] == index)
+                return INVALID_DEVICE;
+        visible[visible_count++] = (int)index;
+        cursor = strchr(end, ',') ? strchr(end, ',') + 1 : NULL;
+    }
+    return visible_count ? 0 : NO_DEVICE;
+}
+
+static bool is_ready(void)
+{
+    return started_in == getpid() && !start_result;
+}
+
+CUresult cuDriverGetVersion(int *version)
+{
+    FAKE_ENTER();
+    *version = (int)fake_number("version", 13000);
+    return 0;
+}
+
+CUresult cuInit(unsigned flags)
+{
+    FAKE_ENTER();
+    (void)flags;
+    if (!started_in) {
+        start_result = choose_devices();
+        started_in = getpid();
+    }
+    return started_in == getpid() ? start_result : NOT_INITIALIZED;
+}
+
+CUresult cuDeviceGetCount(int *count)
+{
+    FAKE_ENTER();
+    if (!is_ready())
+        return NOT_INITIALIZED;
+    *count = (int)fake_number("count", visible_count);
+    return 0;
+}
+
+CUresult cuDeviceGet(CUdevice *device, int ordinal)
+{
+    FAKE_ENTER();
+    if (!is_ready() || ordinal < 0 || ordinal >= visible_count)
+        return is_ready() ? INVALID_DEVICE : NOT_INITIALIZED;
+    *device = visible[ordinal];
+    return 0;
+}
+
+CUresult cuDeviceGetName(char *name, int length, CUdevice device)
+{
+    FAKE_ENTER();
+    const char *given = fake_setting("name", NULL);
+    if (given)
+        strncpy(name, given, (size_t)length);
+    else
+        snprintf(name, (size_t)length, "Fake GPU %d.%d", physical[device].major,
+                 physical[device].minor);
+    return 0;
+}
+
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device)
+{
+    FAKE_ENTER();
+    memset(uuid->bytes, device + 1, sizeof uuid->bytes);
+    return 0;
+}
+
+CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice device)
+{
+    FAKE_ENTER();
+    (void)device;
+    *bytes = (size_t)80 << 30;
+    return 0;
+}
+
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device)
+{
+    FAKE_ENTER();
+    const struct {
+        int attribute;
+        long value;
+    } known[] = {{18, fake_number("integrated", 0)},
+                 {20, fake_number("mode", 0)},
+                 {33, 0x10 + device},
+                 {34, 0},
+                 {50, 0},
+                 {75, physical[device].major},
+                 {76, physical[device].minor},
+                 {87, 2}};
+    if (!physical[device].major)
+        return UNKNOWN;
+    for (size_t index = 0; index < sizeof known / sizeof *known; index++) {
+        if (known[index].attribute == (int)attribute) {
+            *value = (int)known[index].value;
+            return 0;
+        }
+    }
+    return 1;
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <gpucheck/gpucheck.h>
+#include <stdio.h>
+#include <string.h>
+
+#define IS(name) (strcmp(step, name) == 0)
+
+/* False if the step is not theirs. */
+bool run_query_step(const char *step, char *value);
+bool run_process_step(const char *step, char *value);

@@ -1,0 +1,149 @@
+/* Judging a build, through the program and the C calls. tests/unit holds the rules' tables. */
+#include "support/scenario.h"
+
+#include <gpucheck/gpucheck.h>
+
+TEST(one_usable_device_passes_with_a_warning_for_each_other)
+{
+    with_fake_gpus("7.5,8.6,9.0,7.5");
+    GPUCHECK("check", "--json", "--cuda", "13.0", "--arch", "8.6+PTX");
+    expect_status(0);
+    expect_findings("warning:no-kernel-image warning:no-kernel-image");
+    expect_json("cuda.devices.0.verdict", "cannot run");
+    expect_json("cuda.devices.1.verdict", "native");
+    expect_json("cuda.devices.2.verdict", "through JIT");
+    HOST("cuda=13.0", "targets=8.6+PTX", "warn", "open",
+         FACT("number", GPUCHECK_CUDA_DEVICE_VERDICT, 0),
+         FACT("number", GPUCHECK_CUDA_DEVICE_VERDICT, 2));
+    expect_out("severity 2\nok 3\nok 2\n");
+}
+
+TEST(a_chosen_device_is_judged_alone)
+{
+    with_fake_gpus("7.5,9.0");
+    GPUCHECK("check", "--json", "--arch", "sm_90", "--device", "0");
+    expect_findings("error:no-kernel-image");
+    expect_json("cuda.devices.1.verdict", "(absent)");
+    GPUCHECK("check", "--json", "--arch", "sm_90", "--device", "1");
+    expect_findings("");
+    GPUCHECK("check", "--json", "--arch", "sm_90", "--device", "2");
+    expect_findings("error:no-device");
+    HOST("targets=sm_90", "device=1", "warn", "device=0", "warn");
+    expect_out("severity 0\nseverity 3\n");
+}
+
+TEST(like_devices_share_one_error)
+{
+    with_fake_gpus("12.0,12.0,12.0");
+    GPUCHECK("check", "--json", "--cuda", "12.4", "--arch", "sm_80,sm_90");
+    expect_findings("error:no-kernel-image");
+    expect_finding_names("no-kernel-image", "2 more like it");
+    expect_finding_names("no-kernel-image",
+                         "newer build that includes sm_120, made with CUDA 12.8");
+}
+
+TEST(an_unsettled_verdict_is_exit_3_and_silent_in_a_framework)
+{
+    with_fake_gpus("8.7");
+    GPUCHECK("check", "--json", "--arch", "sm_80");
+    expect_status(3);
+    expect_json("cuda.devices.0.verdict", "unknown");
+    HOST("targets=sm_80", "warn");
+    expect_silence();
+}
+
+TEST(the_jit_variables_change_the_verdict)
+{
+    with_fake_gpus("9.0");
+    set_variable("CUDA_DISABLE_PTX_JIT", "1");
+    GPUCHECK("check", "--json", "--arch", "compute_80");
+    expect_finding_names("no-kernel-image", "unset CUDA_DISABLE_PTX_JIT");
+    set_variable("CUDA_DISABLE_PTX_JIT", NULL);
+    set_variable("CUDA_FORCE_PTX_JIT", "1");
+    GPUCHECK("check", "--json", "--arch", "sm_90");
+    expect_finding_names("no-kernel-image", "unset CUDA_FORCE_PTX_JIT");
+}
+
+TEST(cudnn_usable_gives_a_yes_or_the_reason)
+{
+    with_fake_gpus("7.0,9.0");
+    HOST("cudnn-usable");
+    expect_contains(ran.out, "absent: cuDNN is needed");
+    with_fake_library("libcudnn.so.9", "91100");
+    HOST("cudnn-usable", "device=1", "cudnn-usable", "minimum=9.12", "open", "cudnn-usable");
+    expect_contains(ran.out, "unsupported: cuDNN 9.11.0 does not support device 0");
+    expect_contains(ran.out, "\nok: \nunsupported: cuDNN 9.12 or later is needed");
+    with_fake_library("libcudnn.so.9", "91000");
+    HOST("cudnn=9.8.0", "open", "cudnn-usable");
+    expect_contains(ran.out, "unsupported: cuDNN 9.10.0 numbers its data types");
+    set_variable("CUDA_VISIBLE_DEVICES", "");
+    HOST("cudnn-usable");
+    expect_contains(ran.out, "no such device: ");
+}
+
+TEST(a_rule_loads_cublas_only_when_its_other_conditions_hold)
+{
+    with_fake_gpus("9.0");
+    with_fake_library("libcudnn.so.9", "90800");
+    with_fake_library("libcublas.so.12", "120900");
+    set_variable("libcudnn_cuda", "12080");
+    HOST("cuda=12.8", "cudnn=9.8.0", "warn");
+    expect_silence();
+    assert_int_equal(fake_calls("cublasGetProperty"), 0);
+    with_fake_gpus("9.0,9.0");
+    HOST("cuda=12.8", "cudnn=9.8.0", "warn");
+    expect_contains(ran.err, "across several GPUs with cuBLAS 12.9 or later [library-known-bad]");
+}
+
+TEST(need_takes_features_libraries_and_minimums)
+{
+    with_fake_gpus("7.5,9.0");
+    const char *cublas = with_fake_library("libcublas.so.12", "120405");
+    GPUCHECK("check", "--json", "--need", "FP64; cublas >= 12.4, tensor cores");
+    expect_findings("");
+    GPUCHECK("check", "--json", "--need", "cublas>=12.4.6");
+    expect_finding_names("library-too-old", cublas);
+    GPUCHECK("check", "--json", "--cuda", "13.0", "--need", "cublas");
+    expect_finding_names("library-missing",
+                         TEXT("libcublas.so.13 is not found. Only %s is", cublas));
+    HOST("need=cublas,fp16", "need=bf16", STEP("require", GPUCHECK_FEATURE_FP8), "need=bogus");
+    expect_contains(ran.out, "ok: \nunsupported: device 0 (Fake GPU 7.5, compute capability 7.5) "
+                             "does not support bfloat16");
+    expect_contains(ran.out, "8.9 or higher. Fix: use device 1 (Fake GPU 9.0");
+    expect_contains(ran.out, "invalid argument: 'bogus'");
+}
+
+TEST(with_opencl_cuda_is_judged_only_if_the_build_names_it)
+{
+    with_fake_gpus("");
+    with_fake_icd("libgood");
+    GPUCHECK("check", "--json", "--need", "opencl");
+    expect_findings("");
+    assert_int_equal(fake_calls("cuInit"), 0);
+    GPUCHECK("check", "--json", "--need", "opencl", "--cuda", "13.0");
+    expect_findings("error:no-device");
+    HOST("cuda=13.0", "open", "need=opencl,fp64");
+    expect_out("ok: \n");
+}
+
+TEST(the_examples_start_cleanly_on_a_cpu_host)
+{
+    without_system_driver();
+    RUN(built("examples/runtime_compilation"));
+    expect_status(0);
+    expect_contains(ran.out, "runtime compilation is off: ");
+    expect_silence();
+    RUN(built("examples/create_context"));
+    expect_contains(ran.out, "running on the CPU");
+    with_fake_gpus("9.0");
+    RUN(built("examples/create_context"));
+    expect_contains(ran.out, "running on device 0, compute capability 9.0");
+}
+
+TEST(the_example_test_skips_on_a_real_device_without_fp64)
+{
+    with_real_icd("rusticl");
+    RUN(built("examples/double_precision_test"));
+    expect_status(77);
+    expect_contains(ran.out, "does not support double precision");
+}

@@ -1,0 +1,167 @@
+/* The promises to the host process. */
+#include "support/scenario.h"
+
+#include <gpucheck/gpucheck.h>
+#include <sys/stat.h>
+
+#define EVERY_QUERY                                                                                \
+    "present", "count", "capability", "cl-count", "cudnn=9.19.0", "warn", "cudnn-usable",          \
+        FACT("version", GPUCHECK_LOADED_VERSION, GPUCHECK_LIBRARY_NCCL)
+
+TEST(queries_leave_the_host_as_it_was_and_able_to_fork)
+{
+    with_fake_gpus("9.0");
+    with_real_icd("pocl");
+    with_fake_library("libcudnn.so.9", "91900");
+    with_fake_library("libnccl.so.2", "22809");
+    HOST("remember", EVERY_QUERY, "compare", "fork", "cuinit");
+    expect_out("ok 1\nok 1\nok 90\nok 1\nseverity 0\nok: \nok 2.28.9\nunchanged\ncuInit 0\n");
+    expect_silence();
+}
+
+TEST(the_comparison_notices_a_loaded_library)
+{
+    with_fake_gpus("9.0");
+    set_variable("GPUCHECK_PROBE", "in-process");
+    HOST("remember", "count", "compare");
+    expect_lacks(ran.out, "unchanged");
+}
+
+TEST(a_misbehaving_driver_harms_nobody_and_is_named)
+{
+    static const struct {
+        const char *fault, *answer, *finding, *words;
+    } cases[] = {
+        {"cuInit:crash", "broken 0", "probe-crashed", "SIGSEGV in cuInit"},
+        {"constructor:crash", "broken 0", "probe-crashed", "SIGSEGV in dlopen"},
+        {"cuDeviceGetCount:abort", "broken 0", "probe-crashed", "fake: \\x1b[31mgiving up"},
+        {"cuInit:exit", "broken 0", "probe-crashed", "status 0 in cuInit"},
+        {"cuInit:hang", "could not tell 0", "probe-timeout", "cuInit"},
+        {"cuInit:flood", "could not tell 0", "probe-timeout", "cuInit"},
+        {"cuDeviceGetCount:untouched", "broken 0", "library-broken", "impossible answer"},
+    };
+    with_fake_gpus("9.0");
+    with_fake_icd("libgood");
+    set_variable("GPUCHECK_TIMEOUT", "1");
+    for (int index = 0; index < COUNT_OF(cases); index++) {
+        set_variable("libcuda_fault", cases[index].fault);
+        HOST("remember", "count", "cl-count", "compare");
+        expect_out(TEXT("%s\nok 1\nunchanged\n", cases[index].answer));
+        expect_silence();
+        GPUCHECK("--json", "--only", "cuda,opencl");
+        expect_finding_names(cases[index].finding, staged("driver/libcuda.so.1"));
+        expect_finding_names(cases[index].finding, cases[index].words);
+        expect_json("opencl.devices.0.name", "Fake device");
+    }
+}
+
+TEST(a_driver_that_prints_or_leaves_a_daemon_still_answers)
+{
+    with_fake_gpus("9.0");
+    set_variable("libcuda_fault", "cuInit:print");
+    HOST("count");
+    expect_out("ok 1\n");
+    expect_silence();
+    set_variable("libcuda_fault", "cuInit:daemon");
+    set_variable("GPUCHECK_TIMEOUT", "30");
+    HOST("remember", "count", "compare");
+    expect_out("ok 1\nunchanged\n");
+}
+
+TEST(a_damaged_file_is_named_with_its_defect)
+{
+    const char *driver = built("tests/fakes/libcuda.so.1");
+    stage_text("empty/libcuda.so.1", "");
+    stage_text("text/libcuda.so.1", "INPUT(libcuda.so.580)\n");
+    stage_start_of("cut/libcuda.so.1", driver, 3000);
+    stage_folder("fifo");
+    mkfifo(staged("fifo/libcuda.so.1"), 0644);
+    static const char *const cases[][2] = {{"empty", "is empty"},
+                                           {"text", "is not a shared library"},
+                                           {"cut", "is truncated"},
+                                           {"fifo", "is not a regular file"}};
+    for (int index = 0; index < COUNT_OF(cases); index++) {
+        set_variable("LD_LIBRARY_PATH", staged(cases[index][0]));
+        HOST("present", "count", "warn");
+        expect_out("broken 0\nbroken 0\nseverity 3\n");
+        expect_contains(ran.err, TEXT("%s/libcuda.so.1 %s [library-broken]",
+                                      staged(cases[index][0]), cases[index][1]));
+    }
+}
+
+TEST(a_crash_is_diagnosed_in_a_host_that_ignores_sigchld)
+{
+    with_fake_gpus("9.0");
+    set_variable("libcuda_fault", "cuInit:crash");
+    HOST("ignore-sigchld", "warn");
+    expect_contains(ran.err, "SIGSEGV in cuInit");
+}
+
+TEST(with_no_descriptor_left_nothing_is_known_or_remembered)
+{
+    with_fake_gpus("9.0");
+    HOST("descriptors=3", "count", "descriptors=4", "count", "descriptors=100", "count", "cuinit");
+    expect_out("could not tell 0\ncould not tell 0\nok 1\ncuInit 0\n");
+}
+
+TEST(a_warning_to_a_broken_pipe_does_not_kill_the_host)
+{
+    with_fake_gpus("");
+    HOST("break-stderr", "warn");
+    expect_out("severity 2\n");
+}
+
+TEST(a_constructor_may_query_while_other_threads_probe)
+{
+    with_fake_gpus("9.0");
+    with_fake_library("libcudnn.so.9", "91900");
+    set_variable("libcuda_fault", "cuInit:slow");
+    set_variable("FRAMEWORK_WARNS_AT_LOAD", "1");
+    HOST(TEXT("race=%s", built("tests/libframework_runpath.so")));
+    expect_out("64 threads count 1\n");
+    expect_silence();
+    assert_int_equal(fake_calls("cuInit"), 1);
+}
+
+TEST(a_preloaded_library_that_queries_does_not_spawn_without_end)
+{
+    with_fake_gpus("9.0");
+    with_fake_library("libcudnn.so.9", "91900");
+    set_variable("FRAMEWORK_WARNS_AT_LOAD", "1");
+    set_variable("LD_PRELOAD", built("tests/libframework_runpath.so"));
+    HOST("count");
+    expect_out("ok 1\n");
+    assert_int_equal(fake_calls("cuInit"), 1);
+}
+
+TEST(the_probe_starts_after_a_relative_load_and_chdir)
+{
+    with_fake_gpus("9.0");
+    stage_copy("relative/libgpucheck.so.1", built("libgpucheck.so.1"));
+    chmod(staged("relative/libgpucheck.so.1"), 0644);
+    add_to_library_path("relative");
+    HOST("chdir=/", "count");
+    expect_out("ok 1\n");
+}
+
+TEST(a_replaced_library_file_means_could_not_tell)
+{
+    with_fake_gpus("9.0");
+    set_variable("RENAME_TO", stage_copy("own/libgpucheck.so.1", built("libgpucheck.so.1")));
+    add_to_library_path(staged("own"));
+    HOST(TEXT("rename=%s", stage_text("other", "not a library")), "count", "warn");
+    expect_out("could not tell 0\nseverity 2\n");
+    expect_contains(ran.err, "[probe-unavailable]");
+}
+
+TEST(the_library_links_libc_alone_and_exports_only_its_functions)
+{
+    RUN("readelf", "--dynamic", built("libgpucheck.so.1"));
+    assert_int_equal(occurrences(ran.out, "NEEDED"),
+                     occurrences(ran.out, "[libc.so") + occurrences(ran.out, "[libdl.so") +
+                         occurrences(ran.out, "[libpthread.so") + occurrences(ran.out, "san.so"));
+    RUN("nm", "--dynamic", "--defined-only", built("libgpucheck.so.1"));
+    expect_contains(ran.out, " T gpucheck_warn");
+    assert_int_equal(occurrences(ran.out, "\n"),
+                     occurrences(ran.out, " T gpucheck_") + occurrences(ran.out, " A GPUCHECK_"));
+}

@@ -1,0 +1,82 @@
+/* Stages a machine in a temporary folder, and runs the shipped binaries on it. It starts bare: no
+ * loader cache, no OpenCL driver, an empty system root and almost no environment. */
+#pragma once
+
+#include "support/test.h"
+
+#include <jansson.h>
+
+/* A path in the staged folder. The functions that create one make its parents, and return it. */
+const char *staged(const char *name);
+const char *stage_folder(const char *name);
+const char *stage_text(const char *name, const char *text);
+const char *stage_bytes(const char *name, const void *bytes, size_t length);
+const char *stage_copy(const char *name, const char *source);
+const char *stage_start_of(const char *name, const char *source, size_t length);
+const char *stage_link(const char *name, const char *target);
+const char *read_whole(const char *path, size_t *length);
+
+/* A null value unsets it. */
+void set_variable(const char *name, const char *value);
+void add_to_library_path(const char *folder);
+
+/* Makes the staged folder's "ld.so.cache", listing that folder, the machine's. */
+void stage_loader_cache(const char *folder);
+
+/* A file of the build tree, of the source tree, or of the pinned vendor packages. */
+const char *built(const char *name);
+const char *source_file(const char *name);
+const char *vendor(const char *name);
+
+/* Fakes are steered by variables named after their files; tests/fakes lists them. */
+void with_fake_gpus(const char *devices);
+const char *with_fake_library(const char *soname, const char *version);
+const char *with_fake_icd(const char *name);
+void with_real_icd(const char *name);
+void without_system_driver(void);
+
+/* How often the fakes were called by that name. */
+int fake_calls(const char *function);
+
+typedef struct {
+    int status; /* 128 + n after signal n */
+    const char *out;
+    const char *err;
+    json_t *json; /* stdout, if it is JSON */
+} outcome;
+
+extern outcome ran;
+
+void run_arguments(const char *const *arguments);
+#define RUN(...) run_arguments((const char *const[]){__VA_ARGS__, NULL})
+#define GPUCHECK(...) RUN(built("gpucheck"), __VA_ARGS__)
+
+/* tests/hosts/host.c lists its steps. It must survive, and print nothing unasked. */
+#define HOST(...) (RUN(built("tests/host"), __VA_ARGS__), expect_status(0))
+
+/* "cuda.devices.0.name" of the last output, as text; "(absent)" if it has no such key. */
+const char *json_at(const char *path);
+
+/* The last output's findings as "error:no-device warning:...". */
+const char *finding_codes(void);
+
+/* The message and fix of the finding with that code. */
+const char *finding_text(const char *code);
+
+#define expect_status(expected) expect_status_at(expected, __FILE__, __LINE__)
+#define expect_json(path, expected) expect_same(json_at(path), expected, __FILE__, __LINE__)
+#define expect_findings(expected) expect_same(finding_codes(), expected, __FILE__, __LINE__)
+#define expect_out(expected) expect_same(ran.out, expected, __FILE__, __LINE__)
+#define expect_silence() expect_same(ran.err, "", __FILE__, __LINE__)
+#define expect_finding_names(code, part) expect_contains(finding_text(code), part)
+
+void expect_status_at(int expected, const char *file, int line);
+void expect_same(const char *actual, const char *expected, const char *file, int line);
+int occurrences(const char *text, const char *part);
+
+/* Steps of the host that take one of the header's numbers. */
+#define STEP(name, number) TEXT("%s=%d", name, (int)(number))
+#define FACT(type, fact, index) TEXT("%s=%d,%d", type, (int)(fact), (int)(index))
+
+/* The step that loads the framework, which has the staged folder "deps" on its search path. */
+const char *framework_with(const char *runpath_or_rpath);

@@ -1,0 +1,117 @@
+/* Versions, target lists and escaping. */
+#include "support/test.h"
+
+#include "model/build.h"
+#include "model/escape.h"
+
+TEST(versions_decode_in_each_vendors_encoding)
+{
+    static const struct {
+        version_encoding encoding;
+        const char *text, *meaning;
+    } cases[] = {{ENCODING_CUDA, "13020", "13.2"},
+                 {ENCODING_CUDA, "9020", "9.2"},
+                 {ENCODING_WIDENED, "8907", "8.9.7"},
+                 {ENCODING_WIDENED, "90100", "9.1.0"},
+                 {ENCODING_WIDENED, "91900", "9.19.0"},
+                 {ENCODING_WIDENED, "2804", "2.8.4"},
+                 {ENCODING_WIDENED, "22809", "2.28.9"},
+                 {ENCODING_WIDENED, "101601", "10.16.1"},
+                 {ENCODING_CUBLAS, "11605", "11.6.5"},
+                 {ENCODING_CUBLAS, "110902", "11.9.2"},
+                 {ENCODING_THOUSANDS, "12603", "12.6.3"},
+                 {ENCODING_CUPTI, "130001", "13.0.1"},
+                 {ENCODING_CUDA, " V12.8.93\r\n", "12.8.93"},
+                 {ENCODING_CUDA, "12", "12"},
+                 {ENCODING_CUDA, "128", "unknown"},
+                 {ENCODING_CUDA, "12.", "unknown"},
+                 {ENCODING_CUDA, "-12.0", "unknown"},
+                 {ENCODING_CUDA, "99999999999", "unknown"},
+                 {ENCODING_CUDA, "CUDA_VERSION", "unknown"}};
+    for (int index = 0; index < COUNT_OF(cases); index++)
+        assert_string_equal(
+            version_text(test_memory, version_parse(cases[index].encoding, cases[index].text)),
+            cases[index].meaning);
+    assert_string_equal(version_text(test_memory, version_decode(ENCODING_CUPTI, 26)), "12.8");
+}
+
+TEST(target_lists_read_as_people_write_them)
+{
+    static const char *const cases[][2] = {{"sm_86 compute_90", "sm_86 compute_90"},
+                                           {"8.0;8.6+PTX", "sm_80 sm_86 compute_86"},
+                                           {"80-real;90-virtual", "sm_80 compute_90"},
+                                           {"90a", "sm_90a compute_90a"},
+                                           {"9.0a 10.0f+ptx", "sm_90a sm_100f compute_100f"},
+                                           {" SM_120A,,Compute_121 ;\r\n", "sm_120a compute_121"},
+                                           {"['sm_75', 'sm_75', \"sm100\"]", "sm_75 sm_100"},
+                                           {"8.6 +PTX", "sm_86 compute_86"},
+                                           {"120f-real", "sm_120f"},
+                                           {"sm_150", "sm_150"}};
+    for (int index = 0; index < COUNT_OF(cases); index++) {
+        target_list targets = {0};
+        assert_null(targets_parse(test_memory, cases[index][0], &targets));
+        assert_string_equal(targets_text(test_memory, targets), cases[index][1]);
+    }
+}
+
+TEST(a_malformed_target_is_quoted)
+{
+    static const char *const cases[] = {"sm_",    "sm_8",   "12",
+                                        "8.10",   "8.6.1",  "sm_80a",
+                                        "90f",    "sm_90b", "compute_90-real",
+                                        "native", "+PTX",   "sm_9999999999999"};
+    for (int index = 0; index < COUNT_OF(cases); index++)
+        expect_contains(targets_parse(test_memory, cases[index], &(target_list){0}),
+                        TEXT("'%s'", cases[index]));
+}
+
+TEST(macros_that_were_not_defined_state_nothing)
+{
+    const gpucheck_build given = GPUCHECK_BUILD("name", "PREFIX");
+    build read;
+    assert_null(build_read(test_memory, &given, &read));
+    assert_false(version_known(read.cuda));
+    assert_false(read.uses[GPUCHECK_LIBRARY_CUDNN].named);
+}
+
+TEST(a_build_implies_its_sonames)
+{
+    static const struct {
+        gpucheck_library library;
+        gpucheck_version cuda;
+        const char *soname;
+    } cases[] = {{GPUCHECK_LIBRARY_CUDART, {11, 8}, "libcudart.so.11.0"},
+                 {GPUCHECK_LIBRARY_CUDART, {10, 1}, "libcudart.so.10.1"},
+                 {GPUCHECK_LIBRARY_NVRTC, {11, 1}, "libnvrtc.so.11.1"},
+                 {GPUCHECK_LIBRARY_NVRTC, {11, 8}, "libnvrtc.so.11.2"},
+                 {GPUCHECK_LIBRARY_CUFFT, {13, 0}, "libcufft.so.12"},
+                 {GPUCHECK_LIBRARY_CUSPARSE, {13, 0}, "libcusparse.so.12"},
+                 {GPUCHECK_LIBRARY_CUBLAS, {14, 0}, NULL}};
+    for (int index = 0; index < COUNT_OF(cases); index++)
+        assert_true(text_equals(
+            library_soname_for(test_memory, cases[index].library, NO_VERSION, cases[index].cuda),
+            cases[index].soname));
+    assert_true(library_has_soname(GPUCHECK_LIBRARY_CUDNN, "libcudnn-1a2b3c4d.so.9"));
+    assert_false(library_has_soname(GPUCHECK_LIBRARY_CUDNN, "libcudnn_ops.so.9"));
+    assert_false(library_has_soname(GPUCHECK_LIBRARY_NVRTC, "libnvrtc-builtins.so.13.0"));
+}
+
+TEST(escaped_text_has_no_control_byte_and_escapes_to_itself)
+{
+    for (int round = 0; round < 5000; round++) {
+        char raw[12] = "";
+        for (size_t index = 0; index + 1 < sizeof raw; index++)
+            raw[index] = (char)(1 + random_below(255));
+        const char *escaped = escape_for_display(test_memory, raw);
+        for (const char *cursor = escaped; *cursor; cursor++)
+            assert_true((unsigned char)*cursor >= ' ' && *cursor != '\x7f');
+        assert_ptr_equal(escape_for_display(test_memory, escaped), escaped);
+    }
+}
+
+TEST(shell_words_are_quoted_only_if_need_be)
+{
+    assert_string_equal(escape_for_shell(test_memory, "/opt/cuda-13.0/lib"), "/opt/cuda-13.0/lib");
+    assert_string_equal(escape_for_shell(test_memory, "/a b/$(x)'"), "'/a b/$(x)'\\'''");
+    assert_string_equal(escape_for_shell(test_memory, "~/my env"), "~/'my env'");
+}
