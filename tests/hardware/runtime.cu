@@ -1,0 +1,64 @@
+// The CUDA runtime's answers, and a real launch of a double-precision kernel.
+#include <cstdio>
+#include <cstring>
+#include <cuda_runtime.h>
+
+__global__ void add_tiny(double *value)
+{
+    *value += 1e-12;
+}
+
+static int attribute(cudaDeviceAttr which, int device)
+{
+    int value = -1;
+    cudaDeviceGetAttribute(&value, which, device);
+    return value;
+}
+
+static void print_device(int device)
+{
+    static const char *const modes[] = {"default", "exclusive-thread", "prohibited",
+                                        "exclusive-process"};
+    cudaDeviceProp properties;
+    cudaGetDeviceProperties(&properties, device);
+    for (int index = 0; index < 16; index++)
+        printf("%s%02x", index >= 4 && index <= 10 && index % 2 == 0 ? "-" : "",
+               static_cast<unsigned char>(properties.uuid.bytes[index]));
+    printf(",%s,%04x:%02x:%02x.0,%d.%d,%s,%zu,%d,%d\n", properties.name, properties.pciDomainID,
+           properties.pciBusID, properties.pciDeviceID, properties.major, properties.minor,
+           modes[attribute(cudaDevAttrComputeMode, device) & 3], properties.totalGlobalMem,
+           properties.integrated, attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, device));
+}
+
+static void print_devices()
+{
+    int driver = 0;
+    int count = 0;
+    cudaDriverGetVersion(&driver);
+    if (cudaGetDeviceCount(&count) != cudaSuccess)
+        count = 0;
+    printf("driver %d.%d, %d devices\n", driver / 1000, driver % 1000 / 10, count);
+    for (int device = 0; device < count; device++)
+        print_device(device);
+}
+
+static void launch()
+{
+    double value = 1;
+    double *on_device = nullptr;
+    cudaMalloc(&on_device, sizeof value);
+    cudaMemcpy(on_device, &value, sizeof value, cudaMemcpyHostToDevice);
+    add_tiny<<<1, 1>>>(on_device);
+    const cudaError_t result = cudaGetLastError();
+    cudaMemcpy(&value, on_device, sizeof value, cudaMemcpyDeviceToHost);
+    fprintf(stderr, "launch: %s\n", cudaGetErrorName(result));
+    puts(result == cudaSuccess && value > 1 ? "runs" : "fails");
+}
+
+int main(int count, char **arguments)
+{
+    if (count > 1 && strcmp(arguments[1], "launch") == 0)
+        launch();
+    else
+        print_devices();
+}
