@@ -1,4 +1,4 @@
-gpucheck_sources_in(sources os/linux model binary locate probe rules api)
+gpucheck_sources_in(sources os/linux model binary locate evidence probe rules api)
 set(entry ${PROJECT_SOURCE_DIR}/src/os/linux/entry.c)
 list(REMOVE_ITEM sources ${entry})
 

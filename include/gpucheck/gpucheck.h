@@ -245,6 +245,7 @@ typedef enum gpucheck_fact {
     /* `index` is a gpucheck_library. */
     GPUCHECK_LOADED_VERSION = 400, /* v */
     GPUCHECK_LOADED_PATH,          /* t: with links resolved */
+    GPUCHECK_BEST_PATH, /* t: the copy to load for the build, on the loader's path or off it */
 
     GPUCHECK_FINDING_COUNT = 500, /* n: what gpucheck_warn finds, notes included */
     GPUCHECK_FINDING_CODE,        /* t */
@@ -272,6 +273,12 @@ GPUCHECK_CALL gpucheck_cudnn_usable(gpucheck_snapshot *snapshot, int device, con
  * a cubin from NVRTC, "compute_90" to take PTX. */
 GPUCHECK_CALL gpucheck_nvrtc_usable(gpucheck_snapshot *snapshot, int device, const char **target,
                                     const char **reason);
+
+/* Explains an `error` that the caller's own call into `library` returned, by comparing this process
+ * with a fresh one. Returns the status of the cause, whose finding code goes to `code` (which may
+ * be null); GPUCHECK_UNKNOWN if none was found. Starts a child each time. */
+GPUCHECK_CALL gpucheck_diagnose(gpucheck_snapshot *snapshot, gpucheck_library library, int error,
+                                const char **code, const char **reason);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,6 @@
 #include "api/answers.h"
 
-#include "model/schema.h"
+#include "model/copy.h"
 #include "os/system.h"
 #include "probe/wire.h"
 
@@ -10,7 +10,8 @@ enum { OWNER_GRACE_MS = 500 };
 _Atomic(const facts *) settled_answers[2];
 atomic_uint answers_epoch;
 
-static _Atomic(subject_set) lacking;
+static registry noted;
+static _Atomic(const registry_entry *) agreed[SUBJECT_COUNT];
 static _Atomic(const facts *) host_cuda;
 static registry probed;
 static shared_pool kept;
@@ -34,14 +35,18 @@ void answers_settle(int subject, const facts *known, unsigned from_epoch)
         settled_answers[subject] = NULL;
 }
 
-void answers_note_lacking(int subject)
+void answers_note(pool *scratch, int subject, const facts *known, bool fresh)
 {
-    lacking |= subject_bit(subject);
-}
-
-void answers_note_found(int subject)
-{
-    if (atomic_fetch_and(&lacking, ~subject_bit(subject)) & subject_bit(subject))
+    const char *key =
+        pool_format(scratch, "%d %d %d %s", subject, known->state,
+                    known->file.origin == ORIGIN_LOADED, or_else(known->file.path, ""));
+    bool is_new = false;
+    const registry_entry *entry = registry_get(&noted, key, &is_new);
+    const registry_entry *before = atomic_exchange(&agreed[subject], entry);
+    /* Callers may differ for good, so only a fresh answer says what all should now get. */
+    if (!fresh && before != entry)
+        agreed[subject] = NULL;
+    if ((fresh && before != entry) || (is_new && known->file.origin == ORIGIN_LOADED))
         start_epoch();
 }
 
@@ -62,10 +67,14 @@ void answers_set_host_cuda(const facts *known)
     pool_release(&memory);
 }
 
-static bool take_answer(shared_probe *asked, bool fresh)
+/* Another caller's shorter timeout says nothing about what ours would give. */
+static bool take_answer(shared_probe *asked, const probe_runner *runner, bool fresh)
 {
-    if (!fresh || asked->entry->finishes != asked->finishes_seen)
-        asked->result = asked->entry->value;
+    const facts *known =
+        !fresh || asked->entry->finishes != asked->finishes_seen ? asked->entry->value : NULL;
+    if (known &&
+        (known->fault.kind != FAULT_TIMEOUT || (runner && known->fault.code >= runner->timeout_ms)))
+        asked->result = known;
     return asked->result != NULL;
 }
 
@@ -125,11 +134,11 @@ static registry_entry *run_unclaimed(pool *scratch, shared_probe_list probes,
     registry_entry *busy = NULL;
     FOR_EACH (each, probes) {
         shared_probe *asked = *each;
-        if (asked->result || take_answer(asked, fresh))
+        if (asked->result || take_answer(asked, runner, fresh))
             continue;
         if (count == SUBJECT_COUNT || !claim(asked->entry)) {
             busy = asked->entry;
-        } else if (take_answer(asked, fresh)) {
+        } else if (take_answer(asked, runner, fresh)) {
             unclaim(asked->entry);
         } else {
             jobs[count] = &asked->job;
@@ -154,7 +163,7 @@ void answers_obtain(pool *scratch, shared_probe_list probes, const probe_runner 
         if (scratch->failed)
             return;
         asked->finishes_seen = asked->entry->finishes;
-        if (!runner && !take_answer(asked, fresh))
+        if (!runner && !take_answer(asked, runner, fresh))
             run_here(scratch, asked);
     }
     if (!runner)

@@ -14,9 +14,9 @@ extern atomic_uint answers_epoch;
 /* Does nothing if the answer is from an epoch that has passed. */
 void answers_settle(int subject, const facts *known, unsigned epoch);
 
-/* The default snapshot has no usable answer for the subject; or another snapshot has found one. */
-void answers_note_lacking(int subject);
-void answers_note_found(int subject);
+/* Every answer passes here. One that is fresh, or is from a copy that the host has loaded, starts
+ * a new epoch unless it is what everyone already knows. */
+void answers_note(pool *scratch, int subject, const facts *known, bool fresh);
 
 /* The driver as the host has initialised it, or null while that is not known to have happened. */
 const facts *answers_host_cuda(void);

@@ -21,12 +21,10 @@ static const default_view *create_view(registry_entry *entry, unsigned epoch, vi
                                snapshot_create(NULL, NULL)};
     const default_view *view = pool_duplicate(&memory, &made, sizeof made);
     const void *earlier = NULL;
-    if (made.snapshot && !memory.failed) {
-        made.snapshot->is_default = true;
-        if (atomic_compare_exchange_strong(&entry->value, &earlier, view)) {
-            answers_keep(&memory);
-            return view;
-        }
+    if (made.snapshot && !memory.failed &&
+        atomic_compare_exchange_strong(&entry->value, &earlier, view)) {
+        answers_keep(&memory);
+        return view;
     }
     gpucheck_close(made.snapshot);
     pool_release(&memory);

@@ -2,9 +2,13 @@
 
 #include "api/answers.h"
 #include "api/visibility.h"
+#include "evidence/evidence.h"
 #include "locate/cudnn_parts.h"
+#include "locate/dependencies.h"
+#include "locate/installed.h"
 #include "locate/library.h"
-#include "model/schema.h"
+#include "locate/places.h"
+#include "model/copy.h"
 #include "os/system.h"
 #include "rules/nvrtc.h"
 
@@ -51,7 +55,8 @@ static const char *driver_release(const char *path)
 
 static bool ask_host(gathering *round, inquiry *asked)
 {
-    const loaded_module *module = asked->found.loaded;
+    const bool wants_child = asked->subject == SUBJECT_CUDA && round->snapshot->as_new_process;
+    const loaded_module *module = wants_child ? NULL : asked->found.loaded;
     if (module && asked->subject == GPUCHECK_LIBRARY_CUDNN) {
         /* The front would load its part to answer, and abort if that failed. */
         const char *part = cudnn_answering_soname(round->memory, &asked->found.file);
@@ -94,6 +99,27 @@ static void plan_probe(gathering *round, inquiry *asked)
     LIST_ADD(memory, &round->probes, &probe);
 }
 
+static void read_process(gathering *round)
+{
+    if (round->process.memory)
+        return;
+    host_read(&round->process, round->memory, round->snapshot->caller);
+    if (round->snapshot->preloads_wheels)
+        host_put_first(&round->process, wheel_folders(round->memory));
+}
+
+/* These run no vendor code. */
+static void survey(gathering *round, inquiry *asked)
+{
+    const gpucheck_snapshot *snapshot = round->snapshot;
+    asked->facts.state = STATE_OK;
+    if (asked->subject == SUBJECT_INSTALLED)
+        asked->facts.installed =
+            survey_installed(&round->process, snapshot->folders, snapshot->settings.sysroot);
+    else if (!round->process.shortage)
+        asked->facts.system = evidence_gather(round->memory, snapshot->settings.sysroot);
+}
+
 static void begin(gathering *round, inquiry *asked)
 {
     const build *described = &round->snapshot->build;
@@ -101,19 +127,23 @@ static void begin(gathering *round, inquiry *asked)
     const library_use *use = &described->uses[library];
     if (library >= FIRST_TOOLKIT_LIBRARY &&
         (version_known(use->running) || use->flags & GPUCHECK_USE_STATIC)) {
-        asked->facts = (facts){STATE_OK, SOURCE_STATED, .version = build_stated_version(use)};
+        asked->facts =
+            (facts){STATE_OK, SOURCE_STATED, .version = build_stated_version(described, library)};
         return;
     }
-    if (asked->subject == SUBJECT_CUDA && answers_host_cuda()) {
+    if (asked->subject == SUBJECT_CUDA && answers_host_cuda() && !round->snapshot->as_new_process) {
         asked->facts = *answers_host_cuda();
         return;
     }
-    if (!round->process.memory)
-        host_read(&round->process, round->memory, round->snapshot->caller);
+    read_process(round);
     asked->searched = true;
-    asked->found =
-        locate_library(&round->process, library, build_soname(round->memory, described, library),
-                       round->snapshot->folders);
+    if (asked->subject >= SUBJECT_SYSTEM)
+        return;
+    const location *pinned = round->snapshot->pinned ? &round->snapshot->pinned[library] : NULL;
+    asked->found = pinned ? lookup_file(&round->process, pinned->found_as, pinned->origin)
+                          : locate_library(&round->process, library,
+                                           build_soname(round->memory, described, library),
+                                           round->snapshot->folders);
     if (asked->found.result == LOOKUP_ABSENT)
         asked->facts.state = STATE_ABSENT;
     else if (asked->found.result == LOOKUP_UNUSABLE)
@@ -146,11 +176,33 @@ static void run_probes(gathering *round)
     os_launcher_release(&runner.launcher);
 }
 
+static void explain_faults(gathering *round, int subject, facts *result)
+{
+    host *process = &round->process;
+    if (subject == SUBJECT_OPENCL) {
+        /* The list may be shared with other snapshots. */
+        const facts *own = facts_copy(round->memory, subject, result);
+        result->opencl = own ? own->opencl : (opencl_facts){0};
+        FOR_EACH (driver, result->opencl.drivers)
+            driver->fault = explain_named_load_failure(process, driver->library, driver->fault);
+    }
+    const char *loaded = result->file.found_as;
+    /* cuDNN's front aborts if its first part does not load. */
+    if (subject == GPUCHECK_LIBRARY_CUDNN && result->cudnn.parts.count &&
+        !text_equals(result->fault.call, "dlopen"))
+        loaded = result->cudnn.parts.items[0].file.found_as;
+    result->fault = explain_load_failure(process, loaded, result->fault);
+}
+
 static void conclude(gathering *round, inquiry *asked)
 {
     facts *result = &asked->facts;
     if (!asked->searched)
         return;
+    if (asked->subject >= SUBJECT_SYSTEM) {
+        survey(round, asked);
+        return;
+    }
     if (asked->probe.result)
         *result = *asked->probe.result;
     /* Where the search was left to the loader, the probe's word on the file is the last. */
@@ -165,18 +217,15 @@ static void conclude(gathering *round, inquiry *asked)
     }
     if (asked->subject == GPUCHECK_LIBRARY_CUDNN && asked->found.result != LOOKUP_UNUSABLE)
         cudnn_locate_parts(&round->process, result);
+    explain_faults(round, asked->subject, result);
 }
 
-static void tell_short_queries(const gpucheck_snapshot *snapshot, int subject, const facts *result)
+static void tell_other_callers(const gathering *round, int subject, const facts *result)
 {
     if (subject == SUBJECT_CUDA && result->source == SOURCE_HOST && result->state == STATE_OK)
         answers_set_host_cuda(result);
-    const bool was_asked = result->source != SOURCE_SEARCH && result->source != SOURCE_STATED;
-    if (snapshot->is_default && result->state != STATE_OK)
-        answers_note_lacking(subject);
-    else if (was_asked && result->state == STATE_OK &&
-             (snapshot->fresh || result->file.origin == ORIGIN_LOADED))
-        answers_note_found(subject);
+    if (subject < LIBRARY_COUNT && result->source != SOURCE_STATED && !round->snapshot->pinned)
+        answers_note(round->memory, subject, result, round->snapshot->fresh);
 }
 
 static void remember(gathering *round, const inquiry *asked, pool *scratch)
@@ -194,7 +243,7 @@ static void remember(gathering *round, const inquiry *asked, pool *scratch)
     if (copy && result.fault.kind != FAULT_NO_PROBE &&
         atomic_compare_exchange_strong(&snapshot->gathered[asked->subject], &earlier, copy)) {
         pool_share(&snapshot->memory, &memory);
-        tell_short_queries(snapshot, asked->subject, copy);
+        tell_other_callers(round, asked->subject, copy);
     }
     round->known->of[asked->subject] = earlier ? earlier : copy;
     pool_merge(scratch, &memory);
@@ -236,4 +285,15 @@ void gather(gpucheck_snapshot *snapshot, subject_set subjects, pool *scratch, ma
     const os_guard guard = os_guard_begin();
     gather_missing(snapshot, missing, scratch, known);
     os_guard_end(guard);
+}
+
+const facts *gather_host_driver(gpucheck_snapshot *snapshot, pool *scratch)
+{
+    gathering round = {snapshot, .memory = scratch};
+    read_process(&round);
+    inquiry asked = {SUBJECT_CUDA,
+                     .found = locate_library(&round.process, GPUCHECK_LIBRARY_CUDA_DRIVER, NULL,
+                                             snapshot->folders)};
+    const bool started = ask_host(&round, &asked) && asked.facts.state == STATE_OK;
+    return started ? pool_duplicate(scratch, &asked.facts, sizeof asked.facts) : NULL;
 }

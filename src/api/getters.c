@@ -3,7 +3,7 @@
 #include "api/gather.h"
 #include "model/feature.h"
 #include "model/schema.h"
-#include "model/text.h"
+#include "rules/copies.h"
 
 typedef enum { TYPE_NONE, TYPE_NUMBER, TYPE_TEXT, TYPE_VERSION } value_type;
 
@@ -132,6 +132,37 @@ static value of_library(const facts *library, gpucheck_fact fact)
     return failure(library->state == STATE_ABSENT ? GPUCHECK_ABSENT : facts_status(library));
 }
 
+static bool is_unfit(const judgement *judged, gpucheck_library library)
+{
+    FOR_EACH (found, judged->findings)
+        if (found->subject == (int)library && found->severity >= GPUCHECK_SEVERITY_WARNING)
+            return true;
+    return false;
+}
+
+/* The loader's own choice stands if it is fit, or is loaded and so can no longer be changed. */
+static value best_path(gpucheck_snapshot *snapshot, pool *scratch, gpucheck_library library)
+{
+    build needing = snapshot->build;
+    needing.uses[library].named = true;
+    needing.uses[library].flags &= ~(unsigned)GPUCHECK_USE_OPTIONAL;
+    machine known = {0};
+    judgement trial = snapshot_trial(snapshot, scratch, JUDGE_CHECK);
+    trial.build = &needing;
+    trial.scope = subject_bit(library);
+    snapshot_judge(snapshot, &trial, &known);
+    gather(snapshot, subject_bit(library) | subject_bit(SUBJECT_INSTALLED), scratch, &known);
+    if (scratch->failed || known.of[library]->state == STATE_UNKNOWN)
+        return failure(GPUCHECK_UNKNOWN);
+    const facts *chosen = known.of[library];
+    const bool stands = chosen->state == STATE_OK &&
+                        (library < FIRST_TOOLKIT_LIBRARY || !is_unfit(&trial, library));
+    if (stands || chosen->file.origin == ORIGIN_LOADED)
+        return stands ? text(chosen->file.found_as) : failure(GPUCHECK_UNSUPPORTED);
+    const library_copy *best = best_copy(&trial, (wanted_copy){library}, &chosen->file);
+    return best ? text(best->file.found_as) : failure(GPUCHECK_ABSENT);
+}
+
 static const finding_list *findings_of(gpucheck_snapshot *snapshot, pool *scratch)
 {
     const finding_list *earlier = snapshot->findings;
@@ -206,6 +237,8 @@ static value look_up(gpucheck_snapshot *snapshot, pool *scratch, gpucheck_fact f
     if (group > GPUCHECK_FINDING_COUNT || subject < 0 || subject >= LIBRARY_COUNT)
         return failure(GPUCHECK_INVALID_ARGUMENT);
 
+    if (fact == GPUCHECK_BEST_PATH)
+        return best_path(snapshot, scratch, subject);
     machine known = {0};
     gather(snapshot, subject_bit(subject), scratch, &known);
     if (scratch->failed)

@@ -12,7 +12,9 @@ struct gpucheck_snapshot {
     const void *caller;
     text_list folders;
     bool fresh;
-    bool is_default;
+    bool as_new_process;    /* the driver is asked in a child even if the host has started it */
+    bool preloads_wheels;   /* as a Python framework does */
+    const location *pinned; /* by library: probe these files, with no search; or null */
     void (*on_slow)(int subject, int timeout_ms);
 
     _Atomic(const facts *) gathered[SUBJECT_COUNT];

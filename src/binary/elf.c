@@ -214,6 +214,12 @@ static bool find_symbol(const elf_file *elf, const char *name, Elf64_Sym *symbol
     return offset_of_table(elf, DT_HASH, &table) && find_by_classic_hash(elf, table, name, symbol);
 }
 
+bool elf_exports(const elf_file *elf, const char *name)
+{
+    Elf64_Sym symbol;
+    return find_symbol(elf, name, &symbol);
+}
+
 bool elf_read_symbol(const elf_file *elf, const char *name, void *value, size_t size)
 {
     Elf64_Sym symbol;
@@ -267,6 +273,18 @@ bool elf_find_bytes(const elf_file *elf, uint64_t *offset, uint64_t end, const v
         *offset += match ? (size_t)(match - piece) : size - length + 1;
         if (match)
             return true;
+    }
+    return false;
+}
+
+bool elf_mentions(const elf_file *elf, const char *text)
+{
+    elf_section_list sections;
+    elf_read_sections(elf, &sections);
+    FOR_EACH (section, sections) {
+        uint64_t offset = section->offset;
+        if (text_equals(section->name, ".rodata"))
+            return elf_find_bytes(elf, &offset, offset + section->size, text, strlen(text));
     }
     return false;
 }

@@ -49,6 +49,11 @@ void elf_close(elf_file *elf);
 bool elf_is_for_this_processor(const elf_file *elf);
 elf_links elf_read_links(const elf_file *elf);
 
+bool elf_exports(const elf_file *elf, const char *name);
+
+/* Whether its read-only data holds that text. */
+bool elf_mentions(const elf_file *elf, const char *text);
+
 /* The bytes of an exported data symbol. */
 bool elf_read_symbol(const elf_file *elf, const char *name, void *value, size_t size);
 

@@ -1,7 +1,15 @@
 #include "cli/assess.h"
 
 #include "api/gather.h"
+#include "cli/alternatives.h"
+#include "cli/saved.h"
+#include "locate/files.h"
+#include "locate/python.h"
+#include "os/identity.h"
+#include "os/system.h"
 #include "report/json.h"
+#include "report/redact.h"
+#include "rules/alternatives.h"
 
 static void say_slow(int subject, int timeout_ms)
 {
@@ -25,9 +33,9 @@ static int read_scope(const invocation *call, subject_set *scope, subject_set *s
     if (has_option(call, OPTION_ONLY))
         return keys.count ? EXIT_FINE : complain(call, "--only needs a value");
     *scope = ALL_SUBJECTS;
+    *shown = subject_bit(SUBJECT_SYSTEM) | subject_bit(SUBJECT_INSTALLED);
     for (int library = 0; library < LIBRARY_COUNT; library++)
-        if (library != GPUCHECK_LIBRARY_NVML &&
-            (!library_info_of(library)->slow || has_option(call, OPTION_ALL)))
+        if (!library_info_of(library)->slow || has_option(call, OPTION_ALL))
             *shown |= subject_bit(library);
     return EXIT_FINE;
 }
@@ -46,9 +54,12 @@ static int exit_status(finding_list findings)
 static int print(const invocation *call, const judgement *judged)
 {
     const bool has_verdicts = judged->mode == JUDGE_CHECK && judged->verdicts.count;
-    const machine_report report = {*judged->machine, judged->findings,
-                                   has_verdicts ? judged->verdicts.items : NULL,
-                                   judged->build->device};
+    machine_report report = {*judged->machine, judged->findings,
+                             has_verdicts ? judged->verdicts.items : NULL, judged->build->device};
+    if (has_option(call, OPTION_IDENTIFY) && !has_option(call, OPTION_FROM)) {
+        report.host = os_host_name();
+        report.user = os_user_name();
+    }
     if (call->memory->failed)
         return EXIT_COULD_NOT_TELL;
     if (has_option(call, OPTION_JSON))
@@ -56,6 +67,63 @@ static int print(const invocation *call, const judgement *judged)
     else
         report_print_text(stdout, call->memory, &report, use_colour());
     return exit_status(judged->findings);
+}
+
+static identity own_identity(pool *memory)
+{
+    identity own = {.user = pool_copy(memory, or_else(os_user_name(), os_setting("USER")))};
+    const char *host = or_else(os_host_name(), "");
+    own.host = pool_copy_part(memory, host, strcspn(host, "."));
+    const char *const homes[] = {os_setting("HOME"), pool_copy(memory, os_user_home())};
+    for (int index = 0; index < COUNT_OF(homes); index++) {
+        const char *spellings[] = {homes[index],
+                                   homes[index] ? real_path(memory, homes[index]) : NULL};
+        for (int form = 0; form < COUNT_OF(spellings); form++) {
+            const char *home = or_else(spellings[form], "");
+            const size_t length = strlen(home) - text_ends_with(home, "/");
+            if (length > 1)
+                text_list_add(memory, &own.homes, pool_copy_part(memory, home, length));
+        }
+    }
+    return own;
+}
+
+static void judge_whole(judgement *trial, const machine *known)
+{
+    trial->machine = known;
+    judge(trial);
+    judge_wheel_copies(trial);
+}
+
+static void gather_all(const invocation *call, gpucheck_snapshot *snapshot, judgement *trial,
+                       subject_set shown, machine *known)
+{
+    pool *memory = call->memory;
+    const bool is_report = trial->mode == JUDGE_REPORT || has_option(call, OPTION_ALL);
+    if (is_report)
+        gather(snapshot, shown, memory, known);
+    snapshot_judge(snapshot, trial, known);
+    if (python_site_folders(memory).count || (is_report && known->of[SUBJECT_INSTALLED]))
+        gather_alternatives(snapshot, memory, known, is_report);
+    for (judge_whole(trial, known); trial->wanted && !memory->failed; judge_whole(trial, known))
+        gather(snapshot, trial->wanted, memory, known);
+}
+
+static int read_replayed(const invocation *call, judgement *trial, machine *known)
+{
+    const char *problem = read_saved_report(call->memory, option_value(call, OPTION_FROM), known);
+    if (problem)
+        return complain(call, "%s", problem);
+    trial->replayed = true;
+    choose_builds_sonames(call->memory, trial->build, known);
+    for (int library = 0; library < LIBRARY_COUNT; library++) {
+        /* Other subjects stay as evidence. A report of part of a machine is shown as it is. */
+        if (!(trial->scope & subject_bit(library)) && library != SUBJECT_NVML)
+            known->of[library] = NULL;
+        if (trial->mode == JUDGE_REPORT && !known->of[library] && !has_option(call, OPTION_ONLY))
+            trial->scope &= ~subject_bit(library);
+    }
+    return EXIT_FINE;
 }
 
 static int assess_with(const invocation *call, gpucheck_snapshot *snapshot, judge_mode mode)
@@ -68,9 +136,17 @@ static int assess_with(const invocation *call, gpucheck_snapshot *snapshot, judg
     subject_set shown = 0;
     if (read_scope(call, &trial.scope, &shown) != EXIT_FINE)
         return EXIT_BAD_INPUT;
-    if (mode == JUDGE_REPORT || has_option(call, OPTION_ALL))
-        gather(snapshot, shown, call->memory, &known);
-    snapshot_judge(snapshot, &trial, &known);
+    if (!has_option(call, OPTION_FROM))
+        gather_all(call, snapshot, &trial, shown, &known);
+    else if (read_replayed(call, &trial, &known) != EXIT_FINE)
+        return EXIT_BAD_INPUT;
+    /* The findings come from the facts as they are saved, so a replay gives the very same. */
+    if (has_option(call, OPTION_JSON) && !has_option(call, OPTION_IDENTIFY) && !trial.replayed) {
+        const identity own = own_identity(call->memory);
+        known = machine_redacted(call->memory, &known, &own);
+    }
+    if (!call->memory->failed)
+        judge_whole(&trial, &known);
     return print(call, &trial);
 }
 

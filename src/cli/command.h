@@ -14,6 +14,8 @@ typedef enum {
     OPTION_VERSION,
     OPTION_ONLY,
     OPTION_ALL,
+    OPTION_FROM,
+    OPTION_IDENTIFY,
     OPTION_CUDA,
     OPTION_CUDNN,
     OPTION_ARCH,
@@ -54,5 +56,6 @@ int complain(const invocation *call, const char *format, ...) PRINTF_LIKE(2, 3);
 bool use_colour(void);
 
 int command_report(const invocation *call);
+int command_diff(const invocation *call);
 int command_check(const invocation *call);
 int command_explain(const invocation *call);

@@ -12,12 +12,15 @@
 
 static const char usage[] =
     "Usage: gpucheck [--only LIST] [--all]      what is here and what is wrong\n"
+    "       gpucheck diff REPORT...             how machines differ\n"
     "       gpucheck check [BUILD OPTIONS]      will that build run here?\n"
     "       gpucheck explain [CODE]             what a finding means\n"
     "\n"
     "  --only LIST    cuda, opencl, or libraries such as cudnn, nvrtc, nccl, cublas\n"
     "  --all          also the libraries that are slow to load\n"
     "  --json         print JSON\n"
+    "  --from REPORT  judge a report saved with --json, in place of this machine\n"
+    "  --identify     keep the user's and the host's names in the JSON\n"
     "  --help, --version\n"
     "\n"
     "Build options:\n"
@@ -38,7 +41,8 @@ enum { FIRST_OPTION = 256 };
 static const struct option options[OPTION_COUNT + 1] = {
     OPTION(JSON, "json", no_argument),         OPTION(HELP, "help", no_argument),
     OPTION(VERSION, "version", no_argument),   OPTION(ONLY, "only", required_argument),
-    OPTION(ALL, "all", no_argument),           OPTION(CUDA, "cuda", required_argument),
+    OPTION(ALL, "all", no_argument),           OPTION(FROM, "from", required_argument),
+    OPTION(IDENTIFY, "identify", no_argument), OPTION(CUDA, "cuda", required_argument),
     OPTION(CUDNN, "cudnn", required_argument), OPTION(ARCH, "arch", required_argument),
     OPTION(NEED, "need", required_argument),   OPTION(DEVICE, "device", required_argument),
 };
@@ -49,13 +53,14 @@ typedef struct {
     unsigned options;
 } command;
 
-#define MACHINE_OPTIONS (OPTION_BIT(ONLY) | OPTION_BIT(ALL))
+#define MACHINE_OPTIONS (OPTION_BIT(ALL) | OPTION_BIT(FROM) | OPTION_BIT(IDENTIFY))
 #define BUILD_OPTIONS                                                                              \
     (OPTION_BIT(CUDA) | OPTION_BIT(CUDNN) | OPTION_BIT(ARCH) | OPTION_BIT(NEED) |                  \
      OPTION_BIT(DEVICE))
 
 static const command commands[] = {
-    {"", command_report, MACHINE_OPTIONS},
+    {"", command_report, MACHINE_OPTIONS | OPTION_BIT(ONLY)},
+    {"diff", command_diff, 0},
     {"check", command_check, MACHINE_OPTIONS | BUILD_OPTIONS},
     {"explain", command_explain, 0},
 };

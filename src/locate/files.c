@@ -6,17 +6,6 @@
 
 enum { LARGEST_TEXT = 4 << 20 };
 
-typedef struct {
-    pool *memory;
-    text_list found;
-} listing;
-
-static void add_found(void *context, const char *name)
-{
-    listing *list = context;
-    text_list_add(list->memory, &list->found, pool_copy(list->memory, name));
-}
-
 /* A shortage must not pass for an empty folder. */
 static void note_error(pool *memory, int error)
 {
@@ -25,19 +14,17 @@ static void note_error(pool *memory, int error)
 
 text_list names_in_folder(pool *memory, const char *folder)
 {
-    listing list = {.memory = memory};
-    note_error(memory, os_list_folder(folder, add_found, &list));
-    return list.found;
+    text_collector list = {.memory = memory};
+    note_error(memory, os_list_folder(folder, text_collect, &list));
+    return list.texts;
 }
 
 text_list paths_below(pool *memory, const char *folder, const char *pattern)
 {
-    static const char *const escapes[][2] = {{"[", "[[]"}, {"*", "[*]"}, {"?", "[?]"}};
-    for (int index = 0; index < COUNT_OF(escapes); index++)
-        folder = text_replace(memory, folder, escapes[index][0], escapes[index][1]);
-    listing list = {.memory = memory};
-    note_error(memory, os_glob(path_join(memory, folder, pattern), add_found, &list));
-    return list.found;
+    text_collector list = {.memory = memory};
+    note_error(memory, os_glob(path_join(memory, path_as_pattern(memory, folder), pattern),
+                               text_collect, &list));
+    return list.texts;
 }
 
 const char *read_trimmed(pool *memory, const char *path)

@@ -34,23 +34,12 @@ static void add_module(void *context, const os_module *module)
     LIST_ADD(memory, &process->modules, &entry);
 }
 
-typedef struct {
-    pool *memory;
-    text_list folders;
-} folder_survey;
-
-static void add_folder(void *context, const char *folder)
-{
-    folder_survey *survey = context;
-    text_list_add(survey->memory, &survey->folders, pool_copy(survey->memory, folder));
-}
-
 static text_list folders_searched_by(host *process, const void *address)
 {
-    folder_survey survey = {.memory = process->memory};
-    if (!os_each_search_folder(address, add_folder, &survey))
+    text_collector list = {.memory = process->memory};
+    if (!os_each_search_folder(address, text_collect, &list))
         process->shortage = ENOMEM;
-    return survey.folders;
+    return list.texts;
 }
 
 static bool looks_built_in(const char *folder)
@@ -142,6 +131,13 @@ void host_read(host *process, pool *memory, const void *caller)
     const loaded_module *libc = host_find_loaded(process, "libc.so.6");
     if (libc && !memory->failed)
         read_folders(process, &survey, libc);
+}
+
+void host_put_first(host *process, folder_list folders)
+{
+    FOR_EACH (folder, process->library_path)
+        LIST_ADD(process->memory, &folders, folder);
+    process->library_path = folders;
 }
 
 const loaded_module *host_find_loaded(const host *process, const char *soname)

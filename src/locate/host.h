@@ -40,6 +40,9 @@ typedef struct {
 /* `caller` is an address in the calling module; any other stands for the executable. */
 void host_read(host *process, pool *memory, const void *caller);
 
+/* As if these led LD_LIBRARY_PATH. */
+void host_put_first(host *process, folder_list folders);
+
 const loaded_module *host_find_loaded(const host *process, const char *soname);
 
 /* Where the file at `path` looks for the libraries that it needs or opens. */

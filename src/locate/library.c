@@ -18,6 +18,16 @@ static const loaded_module *any_loaded(const host *process, gpucheck_library lib
     return NULL;
 }
 
+folder_list folders_for_caller(const host *process, text_list extra_folders)
+{
+    folder_list folders = {0};
+    FOR_EACH (folder, extra_folders)
+        LIST_ADD(process->memory, &folders, (&(search_folder){*folder, ORIGIN_OPTIONS}));
+    FOR_EACH (folder, process->caller_folders)
+        LIST_ADD(process->memory, &folders, folder);
+    return folders;
+}
+
 lookup locate_library(host *process, gpucheck_library library, const char *wanted,
                       text_list extra_folders)
 {
@@ -25,12 +35,7 @@ lookup locate_library(host *process, gpucheck_library library, const char *wante
     if (linked)
         return lookup_loaded(process, linked);
 
-    folder_list folders = {0};
-    FOR_EACH (folder, extra_folders)
-        LIST_ADD(process->memory, &folders, (&(search_folder){*folder, ORIGIN_OPTIONS}));
-    FOR_EACH (folder, process->caller_folders)
-        LIST_ADD(process->memory, &folders, folder);
-
+    const folder_list folders = folders_for_caller(process, extra_folders);
     if (wanted) {
         const lookup found = lookup_soname(process, folders, wanted);
         if (found.result != LOOKUP_ABSENT)

@@ -3,6 +3,8 @@
 
 #include "locate/lookup.h"
 
+folder_list folders_for_caller(const host *process, text_list extra_folders);
+
 /* `wanted` is the soname of the caller's build, or null. If that is not there, another major is
  * looked for, so that a finding can name it. */
 lookup locate_library(host *process, gpucheck_library library, const char *wanted,

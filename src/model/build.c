@@ -34,13 +34,20 @@ const char *build_read_version(pool *memory, gpucheck_library library, const cha
                        is_cuda ? "CUDA" : info->title, is_cuda ? "12.8" : "9.10.2");
 }
 
-/* Keeps the first problem. A macro that was not defined leaves its own name: not stated. */
+/* Text from a macro. One that was not defined leaves its own name, and states nothing. */
+static void read_macro(pool *memory, gpucheck_library library, const char *text,
+                       gpucheck_version *version)
+{
+    const char *bare = text_join(memory, text_split(memory, text, "\"() "), "");
+    const gpucheck_version read = version_parse(library_info_of(library)->encoding, bare);
+    *version = version_known(read) ? read : *version;
+}
+
+/* Keeps the first problem. */
 static void read_if_stated(pool *memory, gpucheck_library library, const char *text,
                            gpucheck_version *version, const char **problem)
 {
-    if (!has_text(text) || (*text >= 'A' && *text <= 'Z' && strchr(text, '_')))
-        return;
-    const char *found = build_read_version(memory, library, text, version);
+    const char *found = has_text(text) ? build_read_version(memory, library, text, version) : NULL;
     *problem = or_else(*problem, found);
 }
 
@@ -58,7 +65,7 @@ static void read_use(pool *memory, const gpucheck_library_use *given, build *res
     if (stated.running_number)
         use->running =
             version_decode(library_info_of(stated.library)->encoding, stated.running_number);
-    read_if_stated(memory, stated.library, stated.built, &use->built, problem);
+    read_macro(memory, stated.library, stated.built, &use->built);
     read_if_stated(memory, stated.library, stated.minimum, &use->minimum, problem);
     read_if_stated(memory, stated.library, stated.running, &use->running, problem);
 }
@@ -77,12 +84,12 @@ const char *build_read(pool *memory, const gpucheck_build *given, build *result)
     const char *problem = NULL;
     const gpucheck_library cuda = GPUCHECK_LIBRARY_CUDA_DRIVER;
     const gpucheck_library cudnn = GPUCHECK_LIBRARY_CUDNN;
-    read_if_stated(memory, cuda, stated.cuda_version, &result->cuda, &problem);
-    read_if_stated(memory, cuda, stated.cudart_version, &result->cuda, &problem);
+    read_macro(memory, cuda, stated.cuda_version, &result->cuda);
+    read_macro(memory, cuda, stated.cudart_version, &result->cuda);
     read_if_stated(memory, cuda, stated.oldest_tested_cuda, &result->oldest_tested_cuda, &problem);
     read_if_stated(memory, cudnn, stated.oldest_tested_cudnn, &result->oldest_tested_cudnn,
                    &problem);
-    read_if_stated(memory, cudnn, stated.cudnn_version, &result->uses[cudnn].built, &problem);
+    read_macro(memory, cudnn, stated.cudnn_version, &result->uses[cudnn].built);
     result->uses[cudnn].named = version_known(result->uses[cudnn].built);
 
     const char *bad_target = targets_parse(memory, or_else(stated.targets, ""), &result->targets);
@@ -158,10 +165,14 @@ bool build_uses_cuda(const build *described)
     return false;
 }
 
-gpucheck_version build_stated_version(const library_use *use)
+gpucheck_version build_stated_version(const build *described, gpucheck_library library)
 {
-    const bool is_static = use->flags & GPUCHECK_USE_STATIC;
-    return is_static && !version_known(use->running) ? use->built : use->running;
+    const library_use *use = &described->uses[library];
+    if (version_known(use->running) || !(use->flags & GPUCHECK_USE_STATIC))
+        return use->running;
+    /* These are numbered as the toolkit is. */
+    const bool follows_cuda = library_info_of(library)->encoding == ENCODING_CUDA;
+    return version_known(use->built) || !follows_cuda ? use->built : described->cuda;
 }
 
 const char *build_soname(pool *memory, const build *described, gpucheck_library library)

@@ -37,7 +37,7 @@ build build_without_needs(const build *whole);
 bool build_uses_cuda(const build *described);
 
 /* The version that runs, where the caller has said so; a static library is the one built with. */
-gpucheck_version build_stated_version(const library_use *use);
+gpucheck_version build_stated_version(const build *described, gpucheck_library library);
 
 /* The soname that this build asks the loader for, or null if any will do. */
 const char *build_soname(pool *memory, const build *described, gpucheck_library library);

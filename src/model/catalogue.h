@@ -21,9 +21,36 @@
     X(DRIVER_KERNEL_MISMATCH, "driver-kernel-mismatch", ERROR, BROKEN, \
       "libcuda and the loaded kernel module are not a supported pair: the driver was upgraded " \
       "without a reboot, or a compatibility copy of libcuda is in the way.") \
+    X(DRIVER_SHADOWED, "driver-shadowed", ERROR, BROKEN, \
+      "Under WSL, a Linux driver package hides the libcuda that Windows provides.") \
+    X(DRIVER_INCOMPLETE, "driver-incomplete", WARNING, BROKEN, \
+      "One of the driver's companion files is missing, so a part of it will fail.") \
+    X(KERNEL_MODULE_MISSING, "kernel-module-missing", ERROR, BROKEN, \
+      "There is an NVIDIA GPU, but its kernel module is not loaded: it was not built for this " \
+      "kernel, Secure Boot refuses it, or nothing loaded it.") \
+    X(GPU_CLAIMED, "gpu-claimed", ERROR, BROKEN, \
+      "Another kernel driver, such as nouveau or vfio-pci, holds the GPU.") \
+    X(GPU_INIT_FAILED, "gpu-init-failed", ERROR, BROKEN, \
+      "The kernel module is loaded but could not start the GPU. The kernel log has the reason.") \
+    X(GPU_LOST, "gpu-lost", ERROR, BROKEN, \
+      "A GPU has fallen off the bus, or needs a reset.") \
+    X(DEVICE_NODE_MISSING, "device-node-missing", ERROR, BROKEN, \
+      "A /dev/nvidia* node that CUDA needs is not there, most often /dev/nvidia-uvm.") \
+    X(DEVICE_ACCESS_DENIED, "device-access-denied", ERROR, BROKEN, \
+      "This process may not open a device node: its mode, SELinux or a cgroup forbids it.") \
+    X(FABRIC_NOT_READY, "fabric-not-ready", ERROR, BROKEN, \
+      "On an NVSwitch system, CUDA does not start until the fabric manager has set up the links.") \
+    X(MIG_INSTANCES, "mig-instances", ERROR, NO_SUCH_DEVICE, \
+      "MIG is on and there is no instance to use. As a note: the process sees fewer instances " \
+      "than there are.") \
+    X(HOST_STATE, "host-state", ERROR, BROKEN, \
+      "A fresh process works and this one does not: it was forked after CUDA started, changed a " \
+      "variable too late, or has no address space for the driver.") \
+    X(CALL_FAILED, "call-failed", ERROR, UNKNOWN, \
+      "The program's own call failed, and nothing in the set-up explains it.") \
     X(DRIVER_FAILED, "driver-failed", ERROR, BROKEN, \
-      "The driver returned an error whose cause is not known. The message gives the code, its " \
-      "meaning and where to look.") \
+      "The driver does not start. The message gives the code, its meaning, and the likely " \
+      "cause or else where to look.") \
     X(DEVICE_UNAVAILABLE, "device-unavailable", ERROR, BROKEN, \
       "One device does not answer, or its compute mode bars this process.") \
     X(PROBE_CRASHED, "probe-crashed", ERROR, BROKEN, \
@@ -35,6 +62,8 @@
       "No probe could run, or a saved report lacks the answer, so nothing is known.") \
     X(LIBRARY_MISSING, "library-missing", ERROR, ABSENT, \
       "A library that the build needs is not found, or only in another major version.") \
+    X(LIBRARY_NOT_ON_PATH, "library-not-on-path", ERROR, ABSENT, \
+      "A library that the build needs is installed, but not where the loader looks.") \
     X(LIBRARY_BROKEN, "library-broken", ERROR, BROKEN, \
       "A library is there but cannot be used: the file is damaged or for another processor, or " \
       "something that it needs is missing.") \
@@ -42,6 +71,8 @@
       "A library is older than the minimum that the build states.") \
     X(LIBRARY_KNOWN_BAD, "library-known-bad", WARNING, UNSUPPORTED, \
       "This release has a known defect that applies to this build and machine.") \
+    X(WHEELS_CONFLICT, "wheels-conflict", WARNING, OK, \
+      "Two pip wheels own the same file, so one has overwritten the other.") \
     X(CUDNN_MISMATCH, "cudnn-mismatch", ERROR, UNSUPPORTED, \
       "The cuDNN that loads has another major version than the one built against, or an older " \
       "minor. NVIDIA promises compatibility only toward newer minors.") \
@@ -65,6 +96,12 @@
     X(SUPPORT_UNKNOWN, "support-unknown", NOTE, UNKNOWN, \
       "The facts do not settle whether the device will do: the vendor promises nothing, or the " \
       "case is newer than our tables. It is a warning in `check` if no device is known to do.") \
+    X(OPENCL_UNREGISTERED, "opencl-unregistered", WARNING, OK, \
+      "An OpenCL driver is installed, but no .icd file registers it where the loader reads.") \
+    X(OPENCL_DUPLICATE, "opencl-duplicate", WARNING, OK, \
+      "Several .icd files register one OpenCL driver, which repeats its devices or crashes it.") \
+    X(OPENCL_LOADER_OLD, "opencl-loader-old", WARNING, OK, \
+      "An older libOpenCL hides a newer one, so programs that use the newer API do not start.") \
     X(BUILD_UNTESTED, "build-untested", WARNING, OK, \
       "The framework was built with an older CUDA or cuDNN than the oldest that it tests.") \
     X(SETTING_INVALID, "setting-invalid", WARNING, INVALID_ARGUMENT, \

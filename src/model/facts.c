@@ -24,5 +24,7 @@ const char *variable_value(variable_list variables, const char *name)
 
 gpucheck_library subject_library(int subject)
 {
-    return subject == SUBJECT_TRIAL_COMPILE ? GPUCHECK_LIBRARY_NVRTC : (gpucheck_library)subject;
+    if (subject < LIBRARY_COUNT)
+        return (gpucheck_library)subject;
+    return subject == SUBJECT_TRIAL_COMPILE ? GPUCHECK_LIBRARY_NVRTC : GPUCHECK_LIBRARY_CUDA_DRIVER;
 }

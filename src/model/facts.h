@@ -1,13 +1,17 @@
 /* What is known about a machine. Facts never change once gathered; text is null if not known. */
 #pragma once
 
+#include "model/evidence.h"
 #include "model/library.h"
 
 /* What can be asked about: each gpucheck_library, and these. */
 enum {
     SUBJECT_CUDA = GPUCHECK_LIBRARY_CUDA_DRIVER,
     SUBJECT_OPENCL = GPUCHECK_LIBRARY_OPENCL,
+    SUBJECT_NVML = GPUCHECK_LIBRARY_NVML,
     SUBJECT_TRIAL_COMPILE = LIBRARY_COUNT,
+    SUBJECT_SYSTEM,
+    SUBJECT_INSTALLED,
     SUBJECT_COUNT
 };
 
@@ -21,13 +25,6 @@ static inline subject_set subject_bit(int subject)
 /* Far above real use: a larger count is a driver's mistake. */
 enum { MOST_DEVICES = 1024, MOST_PLATFORMS = 256 };
 
-typedef enum { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES } answer;
-
-static inline answer answer_of(bool yes)
-{
-    return yes ? ANSWER_YES : ANSWER_NO;
-}
-
 typedef enum { STATE_UNKNOWN, STATE_OK, STATE_ABSENT, STATE_BROKEN } probe_state;
 
 typedef enum {
@@ -40,8 +37,10 @@ typedef enum {
 
 typedef enum {
     FAULT_NONE,
-    FAULT_FILE, /* `detail` says what is wrong with it */
-    FAULT_LOAD, /* `detail` is the loader's message */
+    FAULT_FILE,          /* `detail` says what is wrong with it */
+    FAULT_LOAD,          /* `detail` is the loader's message */
+    FAULT_NO_DEPENDENCY, /* `detail` is the soname that `file` needs */
+    FAULT_UNDEFINED,     /* `detail` is the symbol or version that `file` needs of `neighbour` */
     FAULT_STUB,
     FAULT_NO_SYMBOL,
     FAULT_CALL,     /* it returned `code` */
@@ -58,6 +57,7 @@ typedef struct {
     const char *call;
     const char *file;
     const char *detail;
+    const char *neighbour; /* for a damaged file, the one that needs it */
 } fault;
 
 /* Why the loader picks a file. */
@@ -70,7 +70,17 @@ typedef enum {
     ORIGIN_RUNPATH,
     ORIGIN_CACHE,
     ORIGIN_SYSTEM,
+    /* These are not on its path. */
+    ORIGIN_WHEEL,
+    ORIGIN_CONDA,
+    ORIGIN_TOOLKIT,
+    ORIGIN_DRIVER_MOUNT,
 } file_origin;
+
+static inline bool is_on_path(file_origin origin)
+{
+    return origin < ORIGIN_WHEEL;
+}
 
 typedef struct {
     const char *soname;
@@ -102,13 +112,6 @@ typedef struct {
     int fp64_ratio;
     fault fault;
 } cuda_device;
-
-typedef struct {
-    const char *name;
-    const char *value;
-} variable;
-
-typedef LIST(variable) variable_list;
 
 typedef struct {
     const char *release;
@@ -150,9 +153,11 @@ typedef struct {
 typedef struct {
     const char *file; /* null if OCL_ICD_FILENAMES names it */
     const char *library;
+    const char *path; /* where that was found */
     fault fault;
 } opencl_driver;
 
+/* The version is the newest API that the loader exports. */
 typedef struct {
     LIST(opencl_platform) platforms;
     LIST(opencl_device) devices;
@@ -181,6 +186,29 @@ typedef struct {
 
 typedef LIST(trial_compile) trial_list;
 
+/* A file of one of the libraries, as far as it can be known without loading it. */
+typedef struct {
+    location file;
+    gpucheck_version version;
+    int cuda_major; /* 0 if its package does not say */
+    bool unusable;  /* damaged, or a stub */
+} library_copy;
+
+typedef struct {
+    const char *name; /* as pip writes it */
+    const char *version;
+} wheel;
+
+typedef struct {
+    LIST(library_copy) copies; /* those on the loader's path first, in its order */
+    bool python_active;
+    LIST(wheel) wheels;
+    bool lacks_jit_compiler;
+    bool lacks_unversioned_driver;
+    const char *nvidia_opencl;     /* that driver, whether registered or not */
+    text_list other_registrations; /* .icd files in the active environment */
+} installed_facts;
+
 /* One subject's facts. */
 typedef struct {
     probe_state state;
@@ -195,11 +223,21 @@ typedef struct {
         version_list nvrtc_capabilities;
         answer warpctc_gpu_build;
         trial_list trials;
+        nvml_facts nvml;
+        system_facts system;
+        installed_facts installed;
     };
 } facts;
 
+/* Another copy of a library that was probed: a wheel's, or another major on the loader's path. */
+typedef struct {
+    gpucheck_library library;
+    const facts *facts;
+} alternative;
+
 typedef struct {
     const facts *of[SUBJECT_COUNT]; /* null until gathered */
+    LIST(alternative) alternatives;
 } machine;
 
 /* Sets the state that follows from the fault. */
@@ -216,7 +254,5 @@ static inline gpucheck_status facts_status(const facts *subject)
     return subject->state == STATE_BROKEN ? GPUCHECK_BROKEN : GPUCHECK_OK;
 }
 
-const char *variable_value(variable_list variables, const char *name);
-
-/* The library whose file a subject's probe loads. */
+/* The library whose file a subject's probe loads; the driver for one that has no probe. */
 gpucheck_library subject_library(int subject);

@@ -47,8 +47,9 @@ static const library_info libraries[LIBRARY_COUNT] = {
         .slow = true, .suffixes = {{"14", 0}, {"13", 130}, {"12", 120}}},
     [GPUCHECK_LIBRARY_CUPTI] = {"cupti", "CUPTI", "libcupti", "cuptiGetVersion",
         .wheel = "nvidia-cuda-cupti", .call = ASK_ENCODED, .encoding = ENCODING_CUPTI, .slow = true,
-        .suffixes = {{"14", 0}, {"13", 130}, {"12", 120}, {"11.8", 0}, {"11.7", 0}, {"11.6", 0},
-                     {"11.5", 0}, {"11.4", 0}, {"11.3", 0}, {"11.2", 0}, {"11.1", 0}, {"11.0", 0}}},
+        .suffixes = {{"14", 0}, {"13", 130}, {"12", 120}, {"11.8", 118}, {"11.7", 117},
+                     {"11.6", 116}, {"11.5", 115}, {"11.4", 114}, {"11.3", 113}, {"11.2", 112},
+                     {"11.1", 111}, {"11.0", 110}}},
     [GPUCHECK_LIBRARY_TENSORRT] = {"tensorrt", "TensorRT", "libnvinfer", "getInferLibVersion",
         "libcudart libcublasLt libcublas libcudnn", .call = ASK_RETURNED,
         .encoding = ENCODING_WIDENED, .slow = true,
@@ -115,6 +116,14 @@ const char *library_soname_for(pool *memory, gpucheck_library library, gpucheck_
     return NULL;
 }
 
+gpucheck_version library_first_cuda(gpucheck_library library, const char *soname)
+{
+    for (const soname_suffix *suffix = libraries[library].suffixes; *suffix->text; suffix++)
+        if (suffix_serves(suffix->text, version_in_file_name(soname)))
+            return VERSION(suffix->since_cuda / 10, suffix->since_cuda % 10);
+    return NO_VERSION;
+}
+
 text_list library_known_sonames(pool *memory, gpucheck_library library)
 {
     text_list sonames = {0};
@@ -124,3 +133,20 @@ text_list library_known_sonames(pool *memory, gpucheck_library library)
     while (*(++suffix)->text);
     return sonames;
 }
+
+int library_by_soname(const char *soname)
+{
+    for (int library = 0; library < LIBRARY_COUNT; library++)
+        if (library_has_soname(library, soname))
+            return library;
+    return -1;
+}
+
+const opencl_level opencl_levels[OPENCL_LEVEL_COUNT] = {
+    {{1, 1, -1}, "clCreateSubBuffer"},
+    {{1, 2, -1}, "clCreateImage"},
+    {{2, 0, -1}, "clCreateCommandQueueWithProperties"},
+    {{2, 1, -1}, "clCloneKernel"},
+    {{2, 2, -1}, "clSetProgramSpecializationConstant"},
+    {{3, 0, -1}, "clCreateBufferWithProperties"},
+};

@@ -39,6 +39,9 @@ const library_info *library_info_of(gpucheck_library library);
 /* -1 if there is none. */
 int library_by_key(const char *key);
 
+/* -1 if it is none of ours. */
+int library_by_soname(const char *soname);
+
 /* Whether `soname` is this library's, also as auditwheel renames it (libcudnn-1a2b3c4d.so.9). */
 bool library_has_soname(gpucheck_library library, const char *soname);
 
@@ -46,4 +49,16 @@ bool library_has_soname(gpucheck_library library, const char *soname);
 const char *library_soname_for(pool *memory, gpucheck_library library, gpucheck_version built,
                                gpucheck_version cuda);
 
+/* The first CUDA release with that soname, if we know it. */
+gpucheck_version library_first_cuda(gpucheck_library library, const char *soname);
+
 text_list library_known_sonames(pool *memory, gpucheck_library library);
+
+/* A function that each OpenCL version added, oldest first: a loader has no version call. */
+typedef struct {
+    gpucheck_version version;
+    char function[35];
+} opencl_level;
+
+enum { OPENCL_LEVEL_COUNT = 6 };
+extern const opencl_level opencl_levels[OPENCL_LEVEL_COUNT];

@@ -1,27 +1,32 @@
 #include "model/schema.h"
 
-#include <string.h>
-
 _Static_assert(sizeof(answer) == sizeof(int), "enums are read and written as int");
 
 const char *const state_names[] = {"unknown", "ok", "absent", "broken", NULL};
 const char *const compute_mode_names[] = {"default",           "exclusive-thread", "prohibited",
                                           "exclusive-process", "unknown",          NULL};
 const char *const opencl_type_names[] = {"other", "cpu", "gpu", "accelerator", NULL};
-const char *const origin_names[] = {"none",    "loaded", "options", "RPATH", "LD_LIBRARY_PATH",
-                                    "RUNPATH", "cache",  "system",  NULL};
+const char *const origin_names[] = {
+    "none",   "loaded", "options", "RPATH",   "LD_LIBRARY_PATH", "RUNPATH", "cache",
+    "system", "wheel",  "conda",   "toolkit", "driver-mount",    NULL};
+const char *const container_names[] = {"none",      "docker", "podman", "kubernetes",
+                                       "apptainer", "other",  NULL};
+const char *const fabric_names[] = {"none", "not-started", "in-progress", "complete", NULL};
+static const char *const access_names[] = {"allowed", "denied-by-mode", "denied-by-policy",
+                                           "denied-by-cgroup", NULL};
 static const char *const source_names[] = {"search", "stated", "host", "child", "in-process", NULL};
 static const char *const fp64_names[] = {"none",       "native",   "emulated",
                                          "amd-subset", "conflict", NULL};
-static const char *const fault_names[] = {"none",      "file",    "load",     "stub",
-                                          "no-symbol", "call",    "nonsense", "signal",
-                                          "exit",      "timeout", "no-probe", NULL};
+static const char *const fault_names[] = {
+    "none", "file",     "load",   "no-dependency", "undefined", "stub",     "no-symbol",
+    "call", "nonsense", "signal", "exit",          "timeout",   "no-probe", NULL};
 
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses,bugprone-sizeof-expression) */
 #define AT(type, member) offsetof(type, member), sizeof(((type *)0)->member)
 #define VALUE(name, kind, presence, type, member) {name, kind, presence, AT(type, member), {NULL}}
 #define TEXT(name, type, member) VALUE(name, FIELD_TEXT, WHEN_SET, type, member)
+#define FLAG(name, type, member) VALUE(name, FIELD_BOOL, WHEN_SET, type, member)
 #define ENUM(name, presence, type, member, values) \
     {name, FIELD_ENUM, presence, AT(type, member), {.names = values}}
 #define RECORD(name, type, member, of) {name, FIELD_RECORD, WHEN_SET, AT(type, member), {of}}
@@ -34,12 +39,16 @@ static const field plain_version[] = {
     {NULL, FIELD_VERSION, ALWAYS, 0, sizeof(gpucheck_version), {NULL}},
     END};
 
+static const field plain_text[] = {{NULL, FIELD_TEXT, REQUIRED, 0, sizeof(char *), {NULL}}, END};
+static const field plain_int[] = {{NULL, FIELD_INT, REQUIRED, 0, sizeof(int), {NULL}}, END};
+
 static const field fault_fields[] = {
     ENUM("kind", REQUIRED, fault, kind, fault_names),
     VALUE("code", FIELD_INT, WHEN_SET, fault, code),
     TEXT("call", fault, call),
     TEXT("file", fault, file),
     TEXT("detail", fault, detail),
+    TEXT("neighbour", fault, neighbour),
     END};
 
 static const field location_fields[] = {
@@ -117,12 +126,14 @@ static const field opencl_platform_fields[] = {
 static const field opencl_driver_fields[] = {
     TEXT("file", opencl_driver, file),
     TEXT("library", opencl_driver, library),
+    TEXT("path", opencl_driver, path),
     RECORD("fault", opencl_driver, fault, fault_fields),
     END};
 
 static const field opencl_fields[] = {
     GROUP(NULL, outcome_fields),
     RECORD("loader", facts, file, location_fields),
+    VALUE("loader_api", FIELD_VERSION, WHEN_SET, facts, version),
     ITEMS("platforms", ALWAYS, facts, opencl.platforms, opencl_platform_fields),
     ITEMS("devices", ALWAYS, facts, opencl.devices, opencl_device_fields),
     TEXT("vendors", facts, opencl.vendors),
@@ -161,6 +172,94 @@ static const field trial_compile_fields[] = {
     GROUP(NULL, outcome_fields),
     ITEMS("trials", ALWAYS, facts, trials, trial_fields),
     END};
+
+static const field nvml_device_fields[] = {
+    VALUE("index", FIELD_INT, ALWAYS, nvml_device, index),
+    VALUE("error", FIELD_INT, WHEN_SET, nvml_device, error),
+    TEXT("name", nvml_device, name),
+    TEXT("uuid", nvml_device, uuid),
+    TEXT("pci_id", nvml_device, pci_id),
+    FLAG("mig", nvml_device, mig),
+    ITEMS("mig_uuids", WHEN_SET, nvml_device, mig_uuids, plain_text),
+    ENUM("fabric", WHEN_SET, nvml_device, fabric, fabric_names),
+    VALUE("holder", FIELD_INT, WHEN_SET, nvml_device, holder),
+    END};
+
+static const field nvml_fields[] = {
+    GROUP(NULL, library_fields),
+    TEXT("release", facts, nvml.release),
+    ITEMS("devices", WHEN_SET, facts, nvml.devices, nvml_device_fields),
+    END};
+
+static const field pci_fields[] = {
+    VALUE("pci_id", FIELD_TEXT, REQUIRED, pci_gpu, address),
+    VALUE("device_id", FIELD_INT, WHEN_SET, pci_gpu, device_id),
+    TEXT("driver", pci_gpu, driver),
+    END};
+
+static const field module_fields[] = {
+    VALUE("loaded", FIELD_BOOL, ALWAYS, kernel_module, loaded),
+    TEXT("version", kernel_module, version),
+    VALUE("open", FIELD_ANSWER, WHEN_SET, kernel_module, open),
+    FLAG("uvm_loaded", kernel_module, uvm_loaded),
+    VALUE("uvm_uses_hmm", FIELD_ANSWER, WHEN_SET, kernel_module, uvm_uses_hmm),
+    FLAG("signature_needed", kernel_module, signature_needed),
+    TEXT("kernel", kernel_module, kernel),
+    FLAG("disk_listed", kernel_module, disk_listed),
+    TEXT("on_disk", kernel_module, on_disk),
+    TEXT("version_on_disk", kernel_module, version_on_disk),
+    ITEMS("other_kernels", WHEN_SET, kernel_module, other_kernels, plain_text),
+    END};
+
+static const field node_fields[] = {
+    VALUE("path", FIELD_TEXT, REQUIRED, device_node, path),
+    TEXT("mode", device_node, mode),
+    VALUE("owner", FIELD_INT, ALWAYS, device_node, owner),
+    VALUE("group", FIELD_INT, ALWAYS, device_node, group),
+    TEXT("group_name", device_node, group_name),
+    ENUM("access", ALWAYS, device_node, access, access_names),
+    END};
+
+static const field system_fields[] = {
+    ENUM("container", WHEN_SET, facts, system.container, container_names),
+    FLAG("wsl", facts, system.wsl),
+    FLAG("jetson", facts, system.jetson),
+    FLAG("slurm_job", facts, system.slurm_job),
+    FLAG("selinux_enforcing", facts, system.selinux_enforcing),
+    FLAG("seccomp", facts, system.seccomp),
+    FLAG("address_space_limited", facts, system.address_space_limited),
+    FLAG("has_suspended", facts, system.has_suspended),
+    FLAG("fabric_manager_installed", facts, system.fabric_manager_installed),
+    TEXT("mps_pipe", facts, system.mps_pipe),
+    ITEMS("variables", WHEN_SET, facts, system.variables, variable_fields),
+    FLAG("pci_listed", facts, system.pci_listed),
+    ITEMS("pci_gpus", ALWAYS, facts, system.pci_gpus, pci_fields),
+    RECORD("kernel_module", facts, system.module, module_fields),
+    ITEMS("nodes", WHEN_SET, facts, system.nodes, node_fields),
+    ITEMS("groups", WHEN_SET, facts, system.groups, plain_int),
+    END};
+
+static const field copy_fields[] = {
+    RECORD(NULL, library_copy, file, location_fields),
+    VALUE("version", FIELD_VERSION, WHEN_SET, library_copy, version),
+    VALUE("cuda_major", FIELD_INT, WHEN_SET, library_copy, cuda_major),
+    FLAG("unusable", library_copy, unusable),
+    END};
+
+static const field wheel_fields[] = {
+    VALUE("name", FIELD_TEXT, REQUIRED, wheel, name),
+    VALUE("version", FIELD_TEXT, REQUIRED, wheel, version),
+    END};
+
+static const field installed_fields[] = {
+    ITEMS("copies", ALWAYS, facts, installed.copies, copy_fields),
+    FLAG("python_active", facts, installed.python_active),
+    ITEMS("wheels", WHEN_SET, facts, installed.wheels, wheel_fields),
+    FLAG("lacks_jit_compiler", facts, installed.lacks_jit_compiler),
+    FLAG("lacks_unversioned_driver", facts, installed.lacks_unversioned_driver),
+    TEXT("nvidia_opencl", facts, installed.nvidia_opencl),
+    ITEMS("other_registrations", WHEN_SET, facts, installed.other_registrations, plain_text),
+    END};
 /* NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression) */
 /* clang-format on */
 
@@ -179,6 +278,12 @@ const field *schema_of(int subject)
         return warpctc_fields;
     case SUBJECT_TRIAL_COMPILE:
         return trial_compile_fields;
+    case SUBJECT_NVML:
+        return nvml_fields;
+    case SUBJECT_SYSTEM:
+        return system_fields;
+    case SUBJECT_INSTALLED:
+        return installed_fields;
     default:
         return library_fields;
     }
@@ -190,36 +295,4 @@ int name_count(const char *const *names)
     while (names[count])
         count++;
     return count;
-}
-
-static void copy_record(pool *memory, const field *fields, char *copy, const char *original)
-{
-    for (const field *each = fields; each->type != FIELD_END; each++) {
-        char *to = copy + each->offset;
-        const char *from = original + each->offset;
-        if (each->type == FIELD_RECORD) {
-            copy_record(memory, each->fields, to, from);
-        } else if (each->type == FIELD_TEXT) {
-            *(const char **)to = pool_copy(memory, *(const char *const *)from);
-        } else if (each->type != FIELD_LIST) {
-            memcpy(to, from, each->size);
-        } else {
-            any_list list;
-            memcpy(&list, from, sizeof list);
-            for (size_t index = 0; index < (size_t)list.count; index++) {
-                char *item = list_add(memory, to, NULL, each->size);
-                if (item)
-                    copy_record(memory, each->fields, item,
-                                (char *)list.items + index * each->size);
-            }
-        }
-    }
-}
-
-facts *facts_copy(pool *memory, int subject, const facts *original)
-{
-    facts *copy = pool_allocate(memory, sizeof *copy);
-    if (copy)
-        copy_record(memory, schema_of(subject), (char *)copy, (const char *)original);
-    return memory->failed ? NULL : copy;
 }

@@ -39,14 +39,13 @@ typedef struct field {
 
 const field *schema_of(int subject);
 
-/* A copy that shares no memory with the original; null on failure. */
-facts *facts_copy(pool *memory, int subject, const facts *original);
-
 /* Each ends with a null. */
 extern const char *const state_names[];
 extern const char *const compute_mode_names[];
 extern const char *const opencl_type_names[];
 extern const char *const origin_names[];
+extern const char *const container_names[];
+extern const char *const fabric_names[];
 
 int name_count(const char *const *names);
 

@@ -128,6 +128,18 @@ const char *text_join(pool *memory, text_list list, const char *separator)
     return joined;
 }
 
+void text_collect(void *collector, const char *text)
+{
+    text_collector *into = collector;
+    text_list_add(into->memory, &into->texts, pool_copy(into->memory, text));
+}
+
+const char *path_as_pattern(pool *memory, const char *path)
+{
+    path = text_replace(memory, path, "[", "[[]");
+    return text_replace(memory, text_replace(memory, path, "*", "[*]"), "?", "[?]");
+}
+
 const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

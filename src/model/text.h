@@ -51,6 +51,16 @@ const char *text_replace(pool *memory, const char *text, const char *old, const 
 text_list text_split(pool *memory, const char *text, const char *separators);
 const char *text_join(pool *memory, text_list list, const char *separator);
 
+/* Gathers what one of the os_ functions visits. */
+typedef struct {
+    pool *memory;
+    text_list texts;
+} text_collector;
+
+void text_collect(void *collector, const char *text);
+
+/* A shell pattern that matches just that path. */
+const char *path_as_pattern(pool *memory, const char *path);
 const char *path_name(const char *path);
 const char *path_folder(pool *memory, const char *path);
 const char *path_join(pool *memory, const char *folder, const char *name);

@@ -83,6 +83,14 @@ gpucheck_version version_read(const char **cursor)
     return (gpucheck_version){parts[0], parts[1], parts[2]};
 }
 
+/* 1280 and 9190 are 12.8.0 and 9.19.0 with the dots left out, not what a header would say. */
+static bool is_possible(version_encoding encoding, int number)
+{
+    if (encoding == ENCODING_CUDA)
+        return number % 10 == 0 && (number >= 10000 || number % 1000 < 100);
+    return encoding != ENCODING_WIDENED || number < 9000 || number >= 10000;
+}
+
 gpucheck_version version_parse(version_encoding encoding, const char *text)
 {
     if (!text)
@@ -93,7 +101,9 @@ gpucheck_version version_parse(version_encoding encoding, const char *text)
     if (text[strspn(text, WHITESPACE)])
         return NO_VERSION;
     if (version.minor < 0 && version.major >= 1000)
-        return version_decode(encoding, (uint64_t)version.major);
+        return is_possible(encoding, version.major)
+                   ? version_decode(encoding, (uint64_t)version.major)
+                   : NO_VERSION;
     /* "128" is more likely a mistyped 12.8 than a release. */
     return version.major < 100 ? version : NO_VERSION;
 }

@@ -23,6 +23,21 @@ char *os_read_file(const char *path, size_t limit, size_t *length);
 bool os_name_exists(const char *path);
 bool os_is_folder(const char *path);
 char *os_real_path(const char *path);
+char *os_read_link(const char *path);
+
+typedef struct {
+    unsigned mode;
+    int owner;
+    int group;
+    int refusal;      /* the errno for opening it to read and write, or 0 */
+    bool mode_allows; /* what its mode bits alone would say */
+} os_node;
+
+/* Does not open it. */
+int os_examine_node(const char *path, os_node *node);
+
+/* Visits the groups of this process. */
+void os_each_group(void (*visit)(void *context, int group), void *context);
 
 /* Visits the names in a folder, sorted by their bytes, less those that start with a dot. */
 int os_list_folder(const char *path, void (*visit)(void *context, const char *name), void *context);

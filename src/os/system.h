@@ -8,6 +8,10 @@
 int64_t os_now_ms(void);
 int os_process_id(void);
 
+/* Whether this process is a fork that has not called exec, or runs under AddressSanitizer. */
+bool os_is_forked(void);
+bool os_is_sanitized(void);
+
 /* One of our own settings: null in a privileged process. */
 const char *os_setting(const char *name);
 

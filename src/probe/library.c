@@ -89,20 +89,15 @@ static void read_cudnn(probe *run)
 /* No call tells. A CUDA build holds GPU code, and only a CPU build holds this refusal. */
 static answer warpctc_is_for_gpus(probe *run)
 {
-    static const char refusal[] = "not compiled with GPU support";
     elf_file elf;
     elf_section_list sections;
     elf_open(&elf, run->memory, run->file);
     elf_read_sections(&elf, &sections);
-    answer for_gpus = ANSWER_UNKNOWN;
-    FOR_EACH (section, sections) {
-        uint64_t offset = section->offset;
+    answer for_gpus =
+        elf_mentions(&elf, "not compiled with GPU support") ? ANSWER_NO : ANSWER_UNKNOWN;
+    FOR_EACH (section, sections)
         if (text_equals(section->name, ".nv_fatbin"))
             for_gpus = ANSWER_YES;
-        else if (!for_gpus && text_equals(section->name, ".rodata") &&
-                 elf_find_bytes(&elf, &offset, offset + section->size, refusal, strlen(refusal)))
-            for_gpus = ANSWER_NO;
-    }
     elf_close(&elf);
     return for_gpus;
 }

@@ -133,6 +133,10 @@ static bool read_platforms(probe *run, const opencl_api *api)
         platform.fault = read_devices(run, api, handles[index]);
         LIST_ADD(run->memory, &run->facts->opencl.platforms, &platform);
     }
+    /* A platform that fails is not one without devices. */
+    FOR_EACH (platform, run->facts->opencl.platforms)
+        if (platform->fault.kind && !run->facts->opencl.devices.count)
+            run->facts->state = STATE_BROKEN;
     return true;
 }
 
@@ -145,6 +149,9 @@ bool probe_opencl(probe *run)
     opencl_api api;
     if (!probe_load(run) || !probe_bind(run, OPENCL_FUNCTIONS(NAME_FUNCTION), &api))
         return true;
+    for (int index = 0; index < OPENCL_LEVEL_COUNT; index++)
+        if (os_library_function(run->library, opencl_levels[index].function))
+            run->facts->version = opencl_levels[index].version;
     opencl_list_drivers(run);
     int only = 0;
     const char *argument = run->request->argument;

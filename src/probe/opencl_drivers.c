@@ -87,6 +87,8 @@ void opencl_explain_drivers(probe *run)
         run->file = driver->library;
         probe_step(run, "dlopen");
         void *library = os_library_load(driver->library, &error);
+        if (library)
+            driver->path = pool_take(run->memory, os_module_path(os_library_address(library)));
         if (!library) {
             driver->fault = probe_fault(run, FAULT_LOAD, 0);
             driver->fault.detail = pool_copy(run->memory, error);

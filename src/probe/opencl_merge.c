@@ -18,19 +18,19 @@ void opencl_merge(pool *memory, facts *whole, const facts *const *alone)
     const facts *culprit = NULL;
     for (int index = 0; index < opencl->drivers.count; index++) {
         const facts *part = alone[index];
-        fault *own = &opencl->drivers.items[index].fault;
         if (part->fault.kind == FAULT_NO_PROBE) {
             facts_fail(whole, part->fault);
             return;
         }
-        if (part->state != STATE_OK) {
-            *own = part->fault;
+        if (part->state != STATE_OK)
             culprit = culprit && culprit->state == STATE_UNKNOWN ? culprit : part;
+        if (part->fault.kind) {
+            opencl->drivers.items[index].fault = part->fault;
             continue;
         }
         add_platforms(memory, opencl, &part->opencl);
         if (part->opencl.drivers.count)
-            *own = part->opencl.drivers.items[0].fault;
+            opencl->drivers.items[index] = part->opencl.drivers.items[0];
     }
     /* With no culprit the fault stays: each works alone, but not all together. */
     if (culprit) {

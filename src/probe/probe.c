@@ -79,6 +79,8 @@ bool probe_subject(pool *memory, const probe_request *request, void *borrowed, f
         return probe_cuda(&run);
     case SUBJECT_OPENCL:
         return probe_opencl(&run);
+    case SUBJECT_NVML:
+        return probe_nvml(&run);
     case SUBJECT_TRIAL_COMPILE:
         return probe_trial_compile(&run);
     default:

@@ -52,6 +52,7 @@ bool probe_bind(probe *run, const char *names, void *functions);
 /* Each returns false only if it was given the host's copy and cannot safely ask that. */
 bool probe_cuda(probe *run);
 bool probe_opencl(probe *run);
+bool probe_nvml(probe *run);
 bool probe_library(probe *run);
 bool probe_trial_compile(probe *run);
 

@@ -14,7 +14,9 @@ json_t *json_text(pool *memory, const char *text)
 
 const char *json_key_of(int subject)
 {
-    return subject == SUBJECT_TRIAL_COMPILE ? "trial_compile" : library_info_of(subject)->key;
+    static const char *const others[] = {"trial_compile", "system", "installed"};
+    return subject < LIBRARY_COUNT ? library_info_of(subject)->key
+                                   : others[subject - LIBRARY_COUNT];
 }
 
 bool json_is_under_libraries(int subject)
@@ -110,20 +112,44 @@ static json_t *findings_to_json(pool *memory, finding_list findings)
     return array;
 }
 
+static json_t *facts_to_json(pool *memory, int subject, const facts *known)
+{
+    return add_fields(memory, json_object(), schema_of(subject), (const char *)known);
+}
+
+static json_t *alternatives_to_json(pool *memory, const machine *known)
+{
+    json_t *all = json_object();
+    FOR_EACH (other, known->alternatives) {
+        const char *key = json_key_of(other->library);
+        if (!json_object_get(all, key))
+            json_object_set_new(all, key, json_array());
+        json_array_append_new(json_object_get(all, key),
+                              facts_to_json(memory, other->library, other->facts));
+    }
+    return all;
+}
+
 json_t *report_to_json(pool *memory, const machine_report *report)
 {
     json_t *document = json_pack("{si ss}", "schema", REPORT_SCHEMA, "gpucheck", GPUCHECK_VERSION);
+    if (report->host) {
+        json_object_set_new(document, "host", json_text(memory, report->host));
+        json_object_set_new(document, "user", json_text(memory, report->user));
+    }
     json_t *libraries = json_object();
     for (int subject = 0; subject < SUBJECT_COUNT; subject++) {
         const facts *known = report->machine.of[subject];
         if (subject == SUBJECT_OPENCL)
             json_object_set(document, "libraries", libraries);
         if (known)
-            json_object_set_new(
-                json_is_under_libraries(subject) ? libraries : document, json_key_of(subject),
-                add_fields(memory, json_object(), schema_of(subject), (const char *)known));
+            json_object_set_new(json_is_under_libraries(subject) ? libraries : document,
+                                json_key_of(subject), facts_to_json(memory, subject, known));
     }
     json_decref(libraries);
+    if (report->machine.alternatives.count)
+        json_object_set_new(document, "alternatives",
+                            alternatives_to_json(memory, &report->machine));
 
     const json_t *devices = json_object_get(json_object_get(document, "cuda"), "devices");
     for (size_t index = 0; index < json_array_size(devices); index++) {

@@ -11,6 +11,8 @@ typedef struct {
     finding_list findings;
     const gpucheck_verdict *verdicts; /* by CUDA device; null if no build was judged */
     int judged_device;                /* or GPUCHECK_ANY_DEVICE */
+    const char *host;                 /* with the user, only if asked for */
+    const char *user;
 } machine_report;
 
 /* Null if the report has no verdict on that device. */

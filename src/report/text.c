@@ -24,21 +24,64 @@ static const char *state_text(const facts *subject)
     return subject->fault.kind == FAULT_STUB ? "a stub" : texts[subject->state];
 }
 
+static const char *origin_text(const location *file)
+{
+    return file->origin ? origin_names[file->origin] : NULL;
+}
+
 static void print_heading(FILE *out, const char *title, bool colour)
 {
     fprintf(out, colour ? "\033[1m%s\033[0m\n" : "%s\n", title);
 }
 
-static const char *cuda_device_traits(pool *memory, const cuda_device *device)
+static const char *cuda_device_traits(pool *memory, const machine *known, const cuda_device *device)
 {
     text_list traits = {0};
+    const facts *nvml = known->of[SUBJECT_NVML];
+    for (int index = 0; nvml && index < nvml->nvml.devices.count; index++) {
+        const nvml_device *listed = &nvml->nvml.devices.items[index];
+        if (device->uuid && text_equals(listed->uuid, device->uuid) &&
+            listed->index != device->index)
+            text_list_add(memory, &traits,
+                          pool_format(memory, "GPU %d in nvidia-smi", listed->index));
+        if (text_equals(listed->uuid, device->uuid) && listed->holder &&
+            device->mode == COMPUTE_EXCLUSIVE_PROCESS)
+            text_list_add(memory, &traits,
+                          pool_format(memory, "held by process %d", listed->holder));
+    }
     if (device->integrated)
-        text_list_add(memory, &traits, "integrated");
+        text_list_add(memory, &traits, "memory shared with the system");
     if (device->mode != COMPUTE_DEFAULT && device->mode != COMPUTE_UNKNOWN)
         text_list_add(memory, &traits, compute_mode_names[device->mode]);
     if (device->fault.kind)
         text_list_add(memory, &traits, "does not answer");
     return text_join(memory, traits, ", ");
+}
+
+static void add_surroundings(table *head, const machine *known, const facts *cuda)
+{
+    pool *memory = head->memory;
+    FOR_EACH (set, cuda->cuda.variables)
+        TABLE_ROW(head, pool_format(memory, "%s='%s'", set->name, set->value));
+    if (!known->of[SUBJECT_SYSTEM])
+        return;
+    const system_facts *system = &known->of[SUBJECT_SYSTEM]->system;
+    if (system->module.version)
+        TABLE_ROW(head, "module",
+                  pool_format(memory, "%s%s", system->module.version,
+                              system->module.open == ANSWER_YES ? ", open" : ""));
+    const char *const places[] = {
+        system->container
+            ? pool_format(memory, "container (%s)", container_names[system->container])
+            : NULL,
+        system->wsl ? "WSL" : NULL, system->jetson ? "Jetson" : NULL,
+        system->slurm_job ? "Slurm job" : NULL};
+    text_list present = {0};
+    for (int index = 0; index < COUNT_OF(places); index++)
+        if (places[index])
+            text_list_add(memory, &present, places[index]);
+    if (present.count)
+        TABLE_ROW(head, "inside", text_join(memory, present, ", "));
 }
 
 static void print_cuda(FILE *out, pool *memory, const machine_report *report, const facts *cuda)
@@ -50,9 +93,10 @@ static void print_cuda(FILE *out, pool *memory, const machine_report *report, co
                         cuda->cuda.release ? ", " : "", version_text(memory, cuda->version),
                         cuda->state == STATE_OK ? "" : ": ", cuda->state == STATE_OK ? "" : driver);
     table head = {.memory = memory};
-    TABLE_ROW(&head, "driver", driver, cuda->file.path);
+    TABLE_ROW(&head, "driver", driver, origin_text(&cuda->file), cuda->file.path);
     if (cuda->state == STATE_OK && !cuda->cuda.devices.count)
         TABLE_ROW(&head, "no devices");
+    add_surroundings(&head, &report->machine, cuda);
     table_print(out, &head, "  ");
 
     table devices = {.memory = memory};
@@ -65,7 +109,8 @@ static void print_cuda(FILE *out, pool *memory, const machine_report *report, co
         TABLE_ROW(&devices, pool_format(memory, "%d", device->index), device->name,
                   version_text(memory, device->capability), device->architecture,
                   device->memory_bytes ? size : NULL, fp64, device->pci_id,
-                  cuda_device_traits(memory, device), report_verdict(report, device->index));
+                  cuda_device_traits(memory, &report->machine, device),
+                  report_verdict(report, device->index));
     }
     table_print(out, &devices, "  ");
 }
@@ -83,17 +128,62 @@ static const char *library_version(pool *memory, int library, const facts *found
     return version;
 }
 
+static bool is_probed_wheel(const machine *known, const library_copy *copy)
+{
+    FOR_EACH (other, known->alternatives)
+        if (other->facts->file.origin == ORIGIN_WHEEL &&
+            text_equals(other->facts->file.path, copy->file.path))
+            return true;
+    return false;
+}
+
+/* The loader's choice, then the wheels' copies, then those that are hidden or lie unused. */
+static void add_library(table *rows, const machine *known, gpucheck_library library)
+{
+    pool *memory = rows->memory;
+    const facts *found = known->of[library];
+    const char *title = library_info_of(library)->title;
+    const int rows_before = rows->rows.count;
+    if (found->state != STATE_ABSENT && library >= FIRST_TOOLKIT_LIBRARY)
+        TABLE_ROW(rows, title, library_version(memory, library, found), origin_text(&found->file),
+                  found->file.path);
+    FOR_EACH (other, known->alternatives)
+        if (other->library == library && other->facts->file.origin == ORIGIN_WHEEL)
+            TABLE_ROW(rows, rows->rows.count > rows_before ? NULL : title,
+                      library_version(memory, library, other->facts), "wheel",
+                      other->facts->file.path);
+    const facts *installed = known->of[SUBJECT_INSTALLED];
+    for (int index = 0; installed && index < installed->installed.copies.count; index++) {
+        const library_copy *copy = &installed->installed.copies.items[index];
+        if (!library_has_soname(library, copy->file.soname) ||
+            text_equals(copy->file.path, found->file.path) || is_probed_wheel(known, copy))
+            continue;
+        const bool is_hidden =
+            is_on_path(copy->file.origin) && text_equals(copy->file.soname, found->file.soname);
+        TABLE_ROW(rows, rows->rows.count > rows_before ? NULL : title,
+                  copy->unusable                 ? "unusable"
+                  : version_known(copy->version) ? version_text(memory, copy->version)
+                                                 : NULL,
+                  is_hidden ? "(hidden)" : "(unused)", copy->file.path);
+    }
+}
+
 static void print_libraries(FILE *out, pool *memory, const machine *known, bool colour)
 {
     table rows = {.memory = memory};
     text_list absent = {0};
-    for (int library = FIRST_TOOLKIT_LIBRARY; library < LIBRARY_COUNT; library++) {
+    for (int library = 0; library < LIBRARY_COUNT; library++) {
         const facts *found = known->of[library];
-        const char *title = library_info_of(library)->title;
-        if (found && found->state == STATE_ABSENT)
-            text_list_add(memory, &absent, title);
-        else if (found)
-            TABLE_ROW(&rows, title, library_version(memory, library, found), found->file.path);
+        const int rows_before = rows.rows.count;
+        if (found && library != GPUCHECK_LIBRARY_NVML)
+            add_library(&rows, known, library);
+        else if (found && found->state != STATE_ABSENT)
+            TABLE_ROW(&rows, "NVML", or_else(found->nvml.release, state_text(found)),
+                      origin_text(&found->file), found->file.path);
+        const bool is_listed = library >= FIRST_TOOLKIT_LIBRARY ||
+                               (library == GPUCHECK_LIBRARY_NVML && !known->of[SUBJECT_CUDA]);
+        if (found && is_listed && rows.rows.count == rows_before)
+            text_list_add(memory, &absent, library_info_of(library)->title);
     }
     if (absent.count)
         TABLE_ROW(&rows, pool_format(memory, "not found: %s", text_join(memory, absent, ", ")));

@@ -1,6 +1,9 @@
 #include "rules/cudnn.h"
 
+#include "rules/copies.h"
 #include "rules/fault.h"
+#include "rules/place.h"
+#include "rules/wheels.h"
 #include "rules/wording.h"
 
 enum { CUDNN = GPUCHECK_LIBRARY_CUDNN };
@@ -9,11 +12,6 @@ enum { CUDNN = GPUCHECK_LIBRARY_CUDNN };
 static bool cudnn_can_replace(gpucheck_version built, gpucheck_version loaded)
 {
     return loaded.major == built.major && (loaded.minor < 0 || loaded.minor >= built.minor);
-}
-
-static const char *folder_of(judgement *trial, const location *file)
-{
-    return path_folder(trial->memory, or_else(file->found_as, or_else(file->path, "")));
 }
 
 /* The front reports the version of its first part, wherever that was found. */
@@ -33,13 +31,15 @@ static finding missing_parts(judgement *trial, const facts *cudnn)
             text_list_add(trial->memory, &names, part->file.soname);
     if (!names.count)
         return NO_FINDING;
+    const char *pip = pip_reinstall_command(trial, or_else(cudnn->file.found_as, ""));
     return finding_of(
         FINDING_LIBRARY_BROKEN, CUDNN,
         SAY("%s cannot find its part %s%s", name_file(trial, &cudnn->file), names.items[0],
             names.count > 1 ? SAY(" and %d more", names.count - 1) : ""),
         "cuDNN ends the process when it first needs a missing part.",
-        SAY("reinstall cuDNN whole in %s, or put the folder of its parts on LD_LIBRARY_PATH",
-            folder_of(trial, &cudnn->file)));
+        pip ? SAY("run `%s`", pip)
+            : SAY("reinstall cuDNN whole in %s, or put the folder of its parts on LD_LIBRARY_PATH",
+                  folder_of(trial, &cudnn->file)));
 }
 
 static finding mixed(judgement *trial, const cudnn_part *first, const cudnn_part *odd)
@@ -49,8 +49,10 @@ static finding mixed(judgement *trial, const cudnn_part *first, const cudnn_part
     const location *on_path = odd->file.origin == ORIGIN_LIBRARY_PATH ? &odd->file : &first->file;
     const char *fix = SAY("remove one of the two copies of cuDNN, or install the same release "
                           "in both places");
+    const char *pip =
+        together ? pip_reinstall_command(trial, or_else(odd->file.found_as, "")) : NULL;
     if (together)
-        fix = SAY("reinstall cuDNN in %s", odd_folder);
+        fix = pip ? SAY("run `%s`", pip) : SAY("reinstall cuDNN in %s", odd_folder);
     else if (on_path->origin == ORIGIN_LIBRARY_PATH)
         fix = SAY("keep one whole cuDNN on LD_LIBRARY_PATH: %s holds only some of the parts",
                   folder_of(trial, on_path));
@@ -62,9 +64,11 @@ static finding mixed(judgement *trial, const cudnn_part *first, const cudnn_part
                        SHOW(first->version), name_file(trial, &odd->file), SHOW(odd->version)),
                    fix);
     /* 9.20 looks for this engine without shipping it. That a foreign one fails is users' word. */
-    if (text_contains(odd->file.soname, "tensor_ir") && !together)
-        return at_most(GPUCHECK_SEVERITY_WARNING, problem);
-    return problem;
+    if (!text_contains(odd->file.soname, "tensor_ir") || together)
+        return problem;
+    problem.fix =
+        SAY("use cuDNN 9.21 or later, which has its own, or remove the cuDNN in %s", odd_folder);
+    return at_most(GPUCHECK_SEVERITY_WARNING, problem);
 }
 
 finding cudnn_parts_problem(judgement *trial, const facts *cudnn)
@@ -83,16 +87,11 @@ finding cudnn_parts_problem(judgement *trial, const facts *cudnn)
     return NO_FINDING;
 }
 
-static finding version_finding(judgement *trial, finding_kind kind, const facts *cudnn,
-                               const char *wanted)
+static const char *versions_text(judgement *trial, const facts *cudnn)
 {
-    const location *file = deciding_file(trial, cudnn);
-    return finding_of(kind, CUDNN,
-                      SAY("built with cuDNN %s, but %s is loaded",
-                          SHOW(trial->build->uses[CUDNN].built), SHOW(cudnn->version)),
-                      explain_choice(trial, file),
-                      wanted ? advise_replacing(trial, file, wanted)
-                             : "none is needed; they are compatible");
+    return SAY("built with cuDNN %s, but %s is %s", SHOW(trial->build->uses[CUDNN].built),
+               SHOW(cudnn->version),
+               cudnn->file.origin == ORIGIN_WHEEL ? "in the active environment" : "loaded");
 }
 
 finding cudnn_mismatch(judgement *trial, const facts *cudnn)
@@ -101,9 +100,10 @@ finding cudnn_mismatch(judgement *trial, const facts *cudnn)
     if (!version_known(built) || !version_known(cudnn->version) ||
         cudnn_can_replace(built, cudnn->version))
         return NO_FINDING;
-    return version_finding(
-        trial, FINDING_CUDNN_MISMATCH, cudnn,
-        SAY("cuDNN %s or a later %d.x", SHOW(without_patch(built)), built.major));
+    const char *wanted = SAY("cuDNN %s or a later %d.x", SHOW(without_patch(built)), built.major);
+    return wrong_copy(trial, FINDING_CUDNN_MISMATCH, versions_text(trial, cudnn),
+                      deciding_file(trial, cudnn),
+                      (wanted_copy){GPUCHECK_LIBRARY_CUDNN, .text = wanted});
 }
 
 finding cudnn_differs(judgement *trial, const facts *cudnn)
@@ -113,10 +113,16 @@ finding cudnn_differs(judgement *trial, const facts *cudnn)
         version_matches(use->built, cudnn->version) ||
         !cudnn_can_replace(use->built, cudnn->version))
         return NO_FINDING;
+    const location *file = deciding_file(trial, cudnn);
     if (!(use->flags & GPUCHECK_USE_EXACT))
-        return version_finding(trial, FINDING_CUDNN_DIFFERS, cudnn, NULL);
+        return finding_of(FINDING_CUDNN_DIFFERS, CUDNN, versions_text(trial, cudnn),
+                          explain_choice(trial, file), "none is needed; they are compatible");
+    gpucheck_version next = use->built;
+    ++*(next.patch < 0 ? &next.minor : &next.patch);
     finding differs =
-        version_finding(trial, FINDING_CUDNN_DIFFERS, cudnn, SAY("cuDNN %s", SHOW(use->built)));
+        wrong_copy(trial, FINDING_CUDNN_DIFFERS, versions_text(trial, cudnn), file,
+                   (wanted_copy){GPUCHECK_LIBRARY_CUDNN, SAY("cuDNN %s", SHOW(use->built)),
+                                 use->built, .below = next});
     differs.severity = GPUCHECK_SEVERITY_WARNING;
     return differs;
 }
@@ -126,12 +132,29 @@ finding cudnn_wrong_cuda(judgement *trial, const facts *cudnn)
     const int wanted = trial->build->cuda.major;
     if (!wanted || !version_known(cudnn->cudnn.cuda) || cudnn->cudnn.cuda.major == wanted)
         return NO_FINDING;
-    const location *file = deciding_file(trial, cudnn);
-    return finding_of(FINDING_CUDNN_WRONG_CUDA, CUDNN,
-                      SAY("built with CUDA %s, but the cuDNN %s that is loaded is for CUDA %d",
+    return wrong_copy(trial, FINDING_CUDNN_WRONG_CUDA,
+                      SAY("built with CUDA %s, but this cuDNN %s is for CUDA %d",
                           SHOW(trial->build->cuda), SHOW(cudnn->version), cudnn->cudnn.cuda.major),
-                      explain_choice(trial, file),
-                      advise_replacing(trial, file, SAY("cuDNN for CUDA %d", wanted)));
+                      deciding_file(trial, cudnn),
+                      (wanted_copy){GPUCHECK_LIBRARY_CUDNN, SAY("cuDNN for CUDA %d", wanted),
+                                    .cuda_must_be_known = true});
+}
+
+/* Users report this of cuDNN 8 under WSL. The last 8.9 asks for libcuda.so.1. */
+finding cudnn_lacks_driver_link(judgement *trial, const facts *cudnn)
+{
+    const facts *cuda = trial->machine->of[SUBJECT_CUDA];
+    if (cudnn->version.major != 8 || !version_below(cudnn->version, (gpucheck_version){8, 9, 7}) ||
+        !cuda || !text_contains(cuda->file.path, "/wsl/") ||
+        !consult_installed(trial)->lacks_unversioned_driver)
+        return NO_FINDING;
+    return finding_of(
+        FINDING_DRIVER_INCOMPLETE, CUDNN,
+        SAY("cuDNN %s likely needs the name libcuda.so, which the loader does not find",
+            SHOW(cudnn->version)),
+        "The driver itself is fine, but the first convolution would abort.",
+        SAY("put %s, or a folder with a link of that name to %s, on LD_LIBRARY_PATH",
+            folder_of(trial, &cuda->file), cuda->file.path));
 }
 
 /* As of cuDNN 9.17, from NVIDIA's support matrices. They skip minors, so these are floors. */
@@ -160,11 +183,16 @@ finding cudnn_device_problem(judgement *trial, const facts *cudnn, const cuda_de
         return NO_FINDING;
     while (row + 1 < COUNT_OF(floors) && version_below(device->capability, floors[row + 1].lowest))
         row++;
+    const char *pip = is_in_wheel(&cudnn->file) && cuda_major < 13 && *floors[row].last_before
+                          ? pip_install_command(trial, GPUCHECK_LIBRARY_CUDNN, NO_VERSION,
+                                                without_patch(floors[row].since))
+                          : NULL;
     return finding_of(
         FINDING_CUDNN_GPU_UNSUPPORTED, CUDNN,
         SAY("cuDNN %s does not support %s", SHOW(cudnn->version), name_cuda_device(trial, device)),
         SAY("It needs compute capability %s or higher. %s", SHOW(lowest),
             explain_choice(trial, deciding_file(trial, cudnn))),
-        *floors[row].last_before ? SAY("use %s, with a build made for it", floors[row].last_before)
+        *floors[row].last_before ? SAY("use %s%s, with a build made for it",
+                                       floors[row].last_before, pip ? SAY(" (`%s`)", pip) : "")
                                  : "use a newer GPU, or run without cuDNN");
 }

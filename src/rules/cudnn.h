@@ -8,4 +8,5 @@ finding cudnn_parts_problem(judgement *trial, const facts *cudnn);
 finding cudnn_mismatch(judgement *trial, const facts *cudnn);
 finding cudnn_differs(judgement *trial, const facts *cudnn);
 finding cudnn_wrong_cuda(judgement *trial, const facts *cudnn);
+finding cudnn_lacks_driver_link(judgement *trial, const facts *cudnn);
 finding cudnn_device_problem(judgement *trial, const facts *cudnn, const cuda_device *device);

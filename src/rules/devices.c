@@ -1,28 +1,42 @@
 #include "rules/devices.h"
 
+#include "model/architecture.h"
 #include "model/feature.h"
 #include "rules/cudnn.h"
 #include "rules/feature.h"
 #include "rules/gpu_code.h"
 #include "rules/nvrtc.h"
+#include "rules/place.h"
 #include "rules/selection.h"
 #include "rules/toolkit.h"
 #include "rules/wording.h"
+
+/* Where the build does not state its CUDA, the libraries that it needs show the least it can be. */
+static gpucheck_version cuda_of_library(const judgement *trial, gpucheck_library library,
+                                        subject_set sound)
+{
+    if (version_known(trial->build->cuda) || trial->mode == JUDGE_REPORT ||
+        !(sound & subject_bit(library)) || is_optional(trial, library) ||
+        library == GPUCHECK_LIBRARY_NVRTC)
+        return NO_VERSION;
+    const facts *found = trial->machine->of[library];
+    return library == GPUCHECK_LIBRARY_CUDNN ? found->cudnn.cuda
+                                             : library_first_cuda(library, found->file.soname);
+}
 
 /* The driver's own word is used, so a forward-compatibility package counts as what it provides. */
 static finding driver_too_old(judgement *trial, const facts *cuda, subject_set sound)
 {
     gpucheck_version built = trial->build->cuda;
     int subject = SUBJECT_CUDA;
-    if (!version_known(built) && trial->mode != JUDGE_REPORT && cuda->cuda.devices.count &&
-        sound & subject_bit(GPUCHECK_LIBRARY_CUDNN) &&
-        !is_optional(trial, GPUCHECK_LIBRARY_CUDNN)) {
-        subject = GPUCHECK_LIBRARY_CUDNN;
-        built = trial->machine->of[subject]->cudnn.cuda;
+    for (int library = FIRST_TOOLKIT_LIBRARY; library < LIBRARY_COUNT; library++) {
+        const gpucheck_version needs = cuda_of_library(trial, library, sound);
+        if (version_below(built, needs))
+            built = needs, subject = library;
     }
     if (cuda->state != STATE_OK || driver_runs_cuda(cuda, built))
         return NO_FINDING;
-    const char *what = subject == SUBJECT_CUDA ? "build" : "cuDNN";
+    const char *what = subject == SUBJECT_CUDA ? "build" : library_info_of(subject)->title;
     return finding_of(
         FINDING_DRIVER_TOO_OLD, subject,
         SAY("the %s is for CUDA %s, but the driver supports only CUDA %s", what, SHOW(built),
@@ -50,7 +64,24 @@ static finding unavailable(judgement *trial, const cuda_device *device)
     return finding_of(
         FINDING_DEVICE_UNAVAILABLE, SUBJECT_CUDA,
         SAY("%s is in the compute mode \"prohibited\"", name_cuda_device(trial, device)), NULL,
-        "have its administrator run `nvidia-smi --compute-mode=DEFAULT` on it");
+        advise_admin(trial, "run `sudo nvidia-smi --compute-mode=DEFAULT` for that GPU"));
+}
+
+static finding library_dropped_gpu(judgement *trial, const cuda_device *device, subject_set sound)
+{
+    const architecture *known = architecture_of(device->capability);
+    for (int library = FIRST_TOOLKIT_LIBRARY;
+         known && known->last_cuda_major && library < LIBRARY_COUNT; library++) {
+        const int major = cuda_of_library(trial, library, sound).major;
+        const char *title = library_info_of(library)->title;
+        if (library != GPUCHECK_LIBRARY_CUDNN && major > known->last_cuda_major)
+            return finding_of(FINDING_FEATURE_UNSUPPORTED, library,
+                              SAY("the %s of CUDA %d does not support %s", title, major,
+                                  name_cuda_device(trial, device)),
+                              explain_choice(trial, &trial->machine->of[library]->file),
+                              SAY("use the %s of CUDA %d or older", title, known->last_cuda_major));
+    }
+    return NO_FINDING;
 }
 
 /* A plain report does not know that anything uses the library on that device. */
@@ -79,6 +110,7 @@ static gpucheck_verdict judge_device(judgement *trial, const facts *cuda, const 
         return verdict;
 
     judged->model = device->name;
+    candidate_add(trial, judged, library_dropped_gpu(trial, device, sound));
     if (sound & subject_bit(GPUCHECK_LIBRARY_CUDNN))
         add_for(trial, judged, GPUCHECK_LIBRARY_CUDNN,
                 cudnn_device_problem(trial, trial->machine->of[GPUCHECK_LIBRARY_CUDNN], device));

@@ -1,5 +1,10 @@
 #include "rules/fault.h"
 
+#include "rules/copies.h"
+#include "rules/error_codes.h"
+#include "rules/place.h"
+#include "rules/wheels.h"
+
 #include <signal.h>
 #include <string.h>
 
@@ -32,58 +37,194 @@ static const char *seconds_text(judgement *trial, int milliseconds)
     return SAY("%d s", milliseconds / 1000);
 }
 
+static const char *advise_repair(judgement *trial, int subject, const char *file)
+{
+    const char *pip = pip_reinstall_command(trial, file);
+    const system_facts *system = consult_system(trial);
+    if (pip)
+        return SAY("run `%s`", pip);
+    if (subject != SUBJECT_OPENCL && has_no_nvidia_card(trial))
+        return SAY("remove %s, or restore it from its package", file);
+    if (subject == SUBJECT_CUDA && system->wsl)
+        return SAY(
+            "remove %s unless it is in /usr/lib/wsl; if it is, update the NVIDIA driver in Windows",
+            file);
+    if (subject == SUBJECT_CUDA && system->container)
+        return SAY("keep driver files out of the image, and %s", advise_requesting_gpu(trial));
+    return SAY("reinstall the package that holds %s", file);
+}
+
+static finding damaged(judgement *trial, int subject, const fault *cause, const char *file)
+{
+    const system_facts *system = consult_system(trial);
+    finding found = finding_of(FINDING_LIBRARY_BROKEN, subject,
+                               SAY("%s %s", file, or_else(cause->detail, "cannot be used")),
+                               cause->neighbour ? SAY("%s needs it.", cause->neighbour) : NULL,
+                               advise_repair(trial, subject, file));
+    const int library = library_by_soname(path_name(file));
+    const library_copy *sound = library < 0 ? NULL : best_copy(trial, (wanted_copy){library}, NULL);
+    if (system->container && text_equals(cause->detail, "is empty") && system->jetson) {
+        found.detail = "It is a mount point, which JetPack fills from the host. Do not delete it.";
+        found.fix = "install the JetPack components on the host, and start the container with "
+                    "`--runtime nvidia`";
+    } else if (system->container && text_equals(cause->detail, "is empty") &&
+               (subject == SUBJECT_CUDA || subject == SUBJECT_NVML)) {
+        found.detail = "It is a placeholder, left by building the image under the NVIDIA runtime.";
+        found.fix = SAY("%s, or delete the empty driver files from the image",
+                        advise_requesting_gpu(trial));
+    } else if (sound && !cause->neighbour && !pip_reinstall_command(trial, file)) {
+        found.detail = SAY("There is a sound copy: %s.", name_copy(trial, sound));
+        found.fix =
+            is_on_path(sound->file.origin) ? SAY("remove %s", file) : advise_adding(trial, sound);
+    }
+    return found;
+}
+
+static finding lacks_dependency(judgement *trial, int subject, const fault *cause, const char *file)
+{
+    const char *needed = or_else(cause->detail, "a library");
+    finding found = finding_of(FINDING_LIBRARY_BROKEN, subject,
+                               SAY("%s needs %s, which is not found", file, needed), NULL,
+                               SAY("put a folder that has %s on LD_LIBRARY_PATH", needed));
+    const int library = library_by_soname(needed);
+    FOR_EACH (copy, consult_installed(trial)->copies) {
+        if (library < 0 || copy->unusable || !copy->file.found_as ||
+            !library_has_soname(library, copy->file.soname))
+            continue;
+        if (!text_equals(copy->file.soname, needed)) {
+            found.detail =
+                or_else(found.detail, SAY("%s is another major version, and cannot stand in.",
+                                          copy->file.found_as));
+            continue;
+        }
+        found.detail = SAY("It is at %s.", copy->file.found_as);
+        found.fix = advise_adding(trial, copy);
+        break;
+    }
+    return found;
+}
+
+/* __nvJitLinkAddData_12_1 came with CUDA 12.1. */
+static gpucheck_version release_in_symbol(judgement *trial, const char *symbol)
+{
+    const char *number = text_starts_with(symbol, "__nvJitLink") ? strchr(symbol + 2, '_') : NULL;
+    return number ? version_parse(ENCODING_CUDA, text_replace(trial->memory, number + 1, "_", "."))
+                  : NO_VERSION;
+}
+
+static finding undefined(judgement *trial, int subject, const fault *cause, const char *file)
+{
+    const char *symbol = or_else(cause->detail, "a symbol");
+    if (!cause->neighbour)
+        return finding_of(FINDING_LIBRARY_BROKEN, subject,
+                          SAY("%s needs %s, which none of its libraries has", file, symbol),
+                          "One of them is likely older than it expects.",
+                          advise_repair(trial, subject, file));
+    const gpucheck_version release = release_in_symbol(trial, symbol);
+    const char *folder = path_folder(trial->memory, cause->neighbour);
+    const char *other = NULL;
+    FOR_EACH (copy, consult_installed(trial)->copies)
+        if (!other && !copy->unusable &&
+            text_equals(copy->file.soname, path_name(cause->neighbour)) &&
+            !text_equals(copy->file.found_as, cause->neighbour))
+            other = copy->file.found_as;
+    return finding_of(FINDING_LIBRARY_BROKEN, subject,
+                      SAY("%s needs %s, which %s lacks", file, symbol, cause->neighbour),
+                      SAY("That neighbour is older than %s%s%s.",
+                          version_known(release) ? SAY("CUDA %s", SHOW(release)) : "it expects",
+                          other ? ", and hides " : "", or_else(other, "")),
+                      SAY("take %s off the loader's path, or update the %s there", folder,
+                          path_name(cause->neighbour)));
+}
+
+static finding crashed(judgement *trial, int subject, const fault *cause, const char *file,
+                       const char *call)
+{
+    const char *summary =
+        cause->kind == FAULT_EXIT
+            ? SAY("%s ended the process with status %d in %s", file, cause->code, call)
+            : SAY("%s crashed with %s in %s", file, signal_name(trial, cause->code), call);
+    const char *repair = advise_repair(trial, subject, file);
+    const bool may_be_sandbox = subject == SUBJECT_CUDA && consult_system(trial)->seccomp;
+    return finding_of(FINDING_PROBE_CRASHED, subject, summary, last_words(trial, cause),
+                      may_be_sandbox
+                          ? SAY("try it outside this sandbox; if it still crashes, %s", repair)
+                          : repair);
+}
+
+static finding timed_out(judgement *trial, int subject, const fault *cause, const char *file,
+                         const char *call)
+{
+    const char *pipe = subject == SUBJECT_CUDA ? consult_system(trial)->mps_pipe : NULL;
+    const char *if_stuck =
+        "the driver is stuck: see the kernel log, and take this node out of service";
+    if (pipe)
+        if_stuck = "restart the MPS control daemon";
+    else if (subject != SUBJECT_CUDA && subject != SUBJECT_NVML)
+        if_stuck = "that library or its file system is stuck";
+    return finding_of(
+        FINDING_PROBE_TIMEOUT, subject,
+        SAY("%s in %s did not return within %s", call, file, seconds_text(trial, cause->code)),
+        SAY("What it would have answered is not known.%s",
+            pipe ? SAY(" It goes through the MPS server at %s.", pipe) : ""),
+        SAY("raise GPUCHECK_TIMEOUT if this machine is slow; if it never returns, %s", if_stuck));
+}
+
+static finding no_probe(judgement *trial, int subject, const fault *cause)
+{
+    return finding_of(
+        FINDING_PROBE_UNAVAILABLE, subject,
+        SAY("could not check the GPU libraries: %s%s", or_else(cause->detail, "no probe ran"),
+            cause->code ? SAY(" (%s)", strerror(cause->code)) : ""),
+        cause->file ? SAY("The probe is %s.", cause->file) : NULL,
+        cause->file
+            ? "restart the program"
+            : "lift the limit or sandbox rule that stops it, or set GPUCHECK_PROBE=in-process");
+}
+
 finding fault_problem(judgement *trial, int subject, const fault *cause)
 {
-    const char *title = library_info_of(subject_library(subject))->title;
-    const char *file = or_else(cause->file, title);
+    const gpucheck_library library = subject_library(subject);
+    const char *file = or_else(cause->file, library_info_of(library)->title);
     const char *call = or_else(cause->call, "a call");
-    const char *detail = or_else(cause->detail, "cannot be used");
-    const char *reinstall = SAY("reinstall the package that holds %s", file);
+    const char *summary = SAY("%s in %s gave an impossible answer", call, file);
+    const char *detail = NULL;
     switch (cause->kind) {
     case FAULT_FILE:
-        return finding_of(FINDING_LIBRARY_BROKEN, subject, SAY("%s %s", file, detail), NULL,
-                          SAY("%s, or remove the file", reinstall));
-    case FAULT_LOAD:
-        return finding_of(FINDING_LIBRARY_BROKEN, subject, SAY("%s does not load", file),
-                          SAY("The loader says: %s.", detail),
-                          SAY("install what it lacks, or %s", reinstall));
-    case FAULT_NO_SYMBOL:
-        return finding_of(FINDING_LIBRARY_BROKEN, subject, SAY("%s has no %s", file, call),
-                          SAY("It is not %s, or is too old to be used.", title), reinstall);
-    case FAULT_STUB:
-    case FAULT_CALL:
-        return finding_of(FINDING_LIBRARY_BROKEN, subject,
-                          SAY("%s in %s returned error %d", call, file, cause->code), NULL,
-                          reinstall);
+        return damaged(trial, subject, cause, file);
+    case FAULT_NO_DEPENDENCY:
+        return lacks_dependency(trial, subject, cause, file);
+    case FAULT_UNDEFINED:
+        return undefined(trial, subject, cause, file);
     case FAULT_SIGNAL:
     case FAULT_EXIT:
-        return finding_of(
-            FINDING_PROBE_CRASHED, subject,
-            cause->kind == FAULT_EXIT
-                ? SAY("%s ended the process with status %d in %s", file, cause->code, call)
-                : SAY("%s crashed with %s in %s", file, signal_name(trial, cause->code), call),
-            last_words(trial, cause), reinstall);
+        return crashed(trial, subject, cause, file, call);
     case FAULT_TIMEOUT:
-        return finding_of(
-            FINDING_PROBE_TIMEOUT, subject,
-            SAY("%s in %s did not return within %s", call, file, seconds_text(trial, cause->code)),
-            "What it would have answered is not known.",
-            "raise GPUCHECK_TIMEOUT if this machine is slow; if it never returns, the driver is "
-            "stuck, and the kernel log may say why");
+        return timed_out(trial, subject, cause, file, call);
     case FAULT_NO_PROBE:
-        return finding_of(FINDING_PROBE_UNAVAILABLE, subject,
-                          SAY("could not check the GPU libraries: %s%s", detail,
-                              cause->code ? SAY(" (%s)", strerror(cause->code)) : ""),
-                          cause->file ? SAY("The probe is %s.", cause->file) : NULL,
-                          cause->file ? "restart the program"
-                                      : "lift the limit or sandbox rule that stops it, or set "
-                                        "GPUCHECK_PROBE=in-process");
+        return no_probe(trial, subject, cause);
+    case FAULT_STUB:
+        return finding_of(FINDING_LIBRARY_BROKEN, subject,
+                          SAY("%s is a stub, and was ignored", file), NULL,
+                          SAY("take %s off the loader's path", path_folder(trial->memory, file)));
+    case FAULT_LOAD:
+        summary = SAY("%s does not load", file);
+        detail = SAY("The loader says: %s.", or_else(cause->detail, "nothing"));
+        break;
+    case FAULT_NO_SYMBOL:
+        summary = SAY("%s has no %s", file, call);
+        detail = SAY("It is not %s, or is too old to be used.", library_info_of(library)->title);
+        break;
+    case FAULT_CALL:
+        summary = SAY("%s in %s returned %s", call, file,
+                      error_code_text(trial->memory, library, cause->code));
+        break;
     case FAULT_NONE:
     case FAULT_NONSENSE:
         break;
     }
-    return finding_of(FINDING_LIBRARY_BROKEN, subject,
-                      SAY("%s in %s gave an impossible answer", call, file), NULL, reinstall);
+    return finding_of(FINDING_LIBRARY_BROKEN, subject, summary, detail,
+                      advise_repair(trial, subject, file));
 }
 
 finding not_in_report(judgement *trial, int subject)

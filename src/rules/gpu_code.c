@@ -1,6 +1,7 @@
 #include "rules/gpu_code.h"
 
 #include "model/architecture.h"
+#include "rules/place.h"
 #include "rules/toolkit.h"
 #include "rules/wording.h"
 

@@ -1,6 +1,6 @@
 #include "rules/known_bad.h"
 
-#include "rules/wording.h"
+#include "rules/copies.h"
 
 static bool built_for_another_cudnn(judgement *trial)
 {
@@ -71,12 +71,13 @@ finding known_bad(judgement *trial, gpucheck_library library, const facts *found
             (bad_releases[row].applies && !bad_releases[row].applies(trial)))
             continue;
         const char *wanted = SAY("%s %s or later", title, SHOW(bad_releases[row].fixed));
-        const bool same_major = bad_releases[row].fixed.major == found->version.major;
-        return finding_of(FINDING_LIBRARY_KNOWN_BAD, library,
-                          SAY("%s %s %s", title, SHOW(found->version), bad_releases[row].defect),
-                          explain_choice(trial, &found->file),
-                          same_major ? advise_replacing(trial, &found->file, wanted)
-                                     : SAY("move to a build that uses %s", wanted));
+        finding bad = wrong_copy(
+            trial, FINDING_LIBRARY_KNOWN_BAD,
+            SAY("%s %s %s", title, SHOW(found->version), bad_releases[row].defect), &found->file,
+            (wanted_copy){library, wanted, .at_least = bad_releases[row].fixed});
+        if (bad_releases[row].fixed.major != found->version.major)
+            bad.fix = SAY("move to a build that uses %s", wanted);
+        return bad;
     }
     return NO_FINDING;
 }

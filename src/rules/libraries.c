@@ -1,26 +1,54 @@
 #include "rules/libraries.h"
 
+#include "rules/copies.h"
 #include "rules/cudnn.h"
 #include "rules/fault.h"
 #include "rules/known_bad.h"
+#include "rules/place.h"
 #include "rules/wording.h"
+
+static const char *wanted_text(judgement *trial, gpucheck_library library, const char *soname)
+{
+    const char *title = library_info_of(library)->title;
+    const gpucheck_version built = trial->build->uses[library].built;
+    if (version_known(built))
+        return SAY("%s %s", title, SHOW(built));
+    return soname ? SAY("%s for CUDA %d", title, trial->build->cuda.major) : title;
+}
+
+static const char *unsuitable_copies(judgement *trial, gpucheck_library library, const facts *found)
+{
+    if (found->state != STATE_ABSENT)
+        return SAY("Only %s is, and one major version cannot stand in for another.",
+                   name_file(trial, &found->file));
+    text_list names = {0};
+    FOR_EACH (copy, consult_installed(trial)->copies)
+        if (copy->file.found_as && library_has_soname(library, copy->file.soname))
+            text_list_add(trial->memory, &names, name_copy(trial, copy));
+    return names.count
+               ? SAY("What is here does not suit: %s.", text_join(trial->memory, names, ", "))
+               : NULL;
+}
 
 static finding missing(judgement *trial, gpucheck_library library, const facts *found)
 {
     const library_info *info = library_info_of(library);
     const char *soname = build_soname(trial->memory, trial->build, library);
-    const char *seen = found->state == STATE_ABSENT
-                           ? NULL
-                           : SAY("Only %s is, and one major version cannot stand in for another.",
-                                 name_file(trial, &found->file));
-    const gpucheck_version built = trial->build->uses[library].built;
-    const char *which = version_known(built) ? SAY(" %s", SHOW(built)) : "";
-    if (!*which && soname)
-        which = SAY(" for CUDA %d", trial->build->cuda.major);
+    const wanted_copy wanted = {library, .text = wanted_text(trial, library, soname)};
+    const library_copy *unused = best_copy(trial, wanted, NULL);
+    if (unused)
+        return finding_of(FINDING_LIBRARY_NOT_ON_PATH, library,
+                          SAY("%s is needed, but %s is not where the loader looks", info->title,
+                              unused->file.soname),
+                          SAY("There is %s.%s", name_copy(trial, unused),
+                              unused->file.origin == ORIGIN_WHEEL
+                                  ? " A Python framework that preloads its wheels is not affected."
+                                  : ""),
+                          advise_adding(trial, unused));
     return finding_of(
         FINDING_LIBRARY_MISSING, library,
-        SAY("%s is needed, but %s is not found", info->title, or_else(soname, info->stem)), seen,
-        SAY("install %s%s, or put its folder on LD_LIBRARY_PATH", info->title, which));
+        SAY("%s is needed, but %s is not found", info->title, or_else(soname, info->stem)),
+        unsuitable_copies(trial, library, found), advise_obtaining(trial, wanted, NULL));
 }
 
 /* cuDNN has its own, finer rule. */
@@ -40,12 +68,10 @@ static finding too_old(judgement *trial, gpucheck_library library, const facts *
         version_matches(found->version, minimum))
         return NO_FINDING;
     const char *title = library_info_of(library)->title;
-    return finding_of(
-        FINDING_LIBRARY_TOO_OLD, library,
-        SAY("%s %s or later is needed, but %s is loaded", title, SHOW(minimum),
-            SHOW(found->version)),
-        explain_choice(trial, &found->file),
-        advise_replacing(trial, &found->file, SAY("%s %s or later", title, SHOW(minimum))));
+    const char *wanted = SAY("%s %s or later", title, SHOW(minimum));
+    return wrong_copy(trial, FINDING_LIBRARY_TOO_OLD,
+                      SAY("%s is needed, but %s is loaded", wanted, SHOW(found->version)),
+                      &found->file, (wanted_copy){library, .text = wanted});
 }
 
 static finding warpctc_not_for_gpus(judgement *trial, gpucheck_library library, const facts *found)
@@ -90,6 +116,8 @@ static bool judge_library(judgement *trial, gpucheck_library library, const fact
         (is_cudnn && report_for(trial, library, cudnn_wrong_cuda(trial, found))) ||
         report_for(trial, library, warpctc_not_for_gpus(trial, library, found)))
         return false;
+    if (is_cudnn)
+        report(trial, cudnn_lacks_driver_link(trial, found));
     if (!report(trial, known_bad(trial, library, found)) && is_cudnn)
         report(trial, cudnn_differs(trial, found));
     return true;
@@ -115,7 +143,9 @@ subject_set judge_libraries(judgement *trial)
                untested(trial, GPUCHECK_LIBRARY_CUDNN, "cuDNN",
                         built->uses[GPUCHECK_LIBRARY_CUDNN].built, built->oldest_tested_cudnn));
     subject_set sound = 0;
-    for (int library = FIRST_TOOLKIT_LIBRARY; library < LIBRARY_COUNT; library++) {
+    /* NVML is optional detail unless a build names it. */
+    const int first = trial->mode == JUDGE_REPORT ? FIRST_TOOLKIT_LIBRARY : GPUCHECK_LIBRARY_NVML;
+    for (int library = first; library < LIBRARY_COUNT; library++) {
         if (!is_judged(trial, library))
             continue;
         const facts *found = consult(trial, library);

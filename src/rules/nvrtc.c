@@ -3,6 +3,7 @@
 #include "model/architecture.h"
 #include "rules/fault.h"
 #include "rules/gpu_code.h"
+#include "rules/place.h"
 #include "rules/toolkit.h"
 #include "rules/wording.h"
 
@@ -50,6 +51,12 @@ const char *nvrtc_target(judgement *trial, const cuda_device *device, finding *p
 {
     const facts *cuda = trial->machine->of[SUBJECT_CUDA];
     const facts *nvrtc = trial->machine->of[NVRTC];
+    if (!version_known(nvrtc->version)) {
+        *problem =
+            finding_of(FINDING_SUPPORT_UNKNOWN, NVRTC, "cannot tell what this NVRTC compiles for",
+                       NULL, "state its version");
+        return NULL;
+    }
     const version_list capabilities = capabilities_of(trial->memory, nvrtc);
     const gpu_target cubin = best_target(capabilities, false, device->capability);
     const gpu_target ptx = best_target(capabilities, true, device->capability);

@@ -1,27 +1,17 @@
 #include "rules/opencl.h"
 
 #include "model/feature.h"
+#include "rules/error_codes.h"
 #include "rules/fault.h"
 #include "rules/feature.h"
+#include "rules/opencl_setup.h"
 #include "rules/selection.h"
 #include "rules/wording.h"
-
-static finding driver_fault(judgement *trial, const opencl_driver *driver)
-{
-    finding problem = fault_problem(trial, SUBJECT_OPENCL, &driver->fault);
-    if (driver->file && driver->fault.kind != FAULT_FILE) {
-        problem.detail = SAY("%s registers it.%s%s", driver->file, problem.detail ? " " : "",
-                             or_else(problem.detail, ""));
-        problem.fix = SAY("reinstall that OpenCL driver, or remove %s", driver->file);
-    }
-    /* The loader skips a driver that does not load, and the others still work. */
-    return fault_is_fatal(driver->fault.kind) ? problem : at_most(GPUCHECK_SEVERITY_NOTE, problem);
-}
 
 static finding no_device(judgement *trial, const facts *opencl)
 {
     if (opencl->state == STATE_ABSENT)
-        return finding_of(FINDING_DRIVER_MISSING, SUBJECT_OPENCL, "OpenCL is not installed",
+        return finding_of(FINDING_DRIVER_MISSING, SUBJECT_OPENCL, "no OpenCL loader was found",
                           "The loader finds no libOpenCL.so.1.",
                           "install an OpenCL loader and the driver for this machine's device");
     return finding_of(
@@ -54,6 +44,38 @@ static void judge_devices(judgement *trial, const opencl_facts *opencl)
     report_candidates(trial, candidates);
 }
 
+static finding loader_problem(judgement *trial, const facts *opencl)
+{
+    finding problem = fault_problem(trial, SUBJECT_OPENCL, &opencl->fault);
+    text_list files = {0};
+    FOR_EACH (driver, opencl->opencl.drivers)
+        text_list_add(trial->memory, &files,
+                      or_else(driver->file, or_else(driver->library, "unnamed")));
+    if (!fault_is_fatal(opencl->fault.kind) || !opencl->opencl.platforms.count || files.count < 2)
+        return problem;
+    problem.detail = SAY("Each OpenCL driver works alone, but not all together: %s.%s%s",
+                         text_join(trial->memory, files, ", "), problem.detail ? " " : "",
+                         or_else(problem.detail, ""));
+    problem.fix = "remove the registrations that are not needed, or name one in OCL_ICD_VENDORS";
+    return problem;
+}
+
+static finding platform_problem(judgement *trial, const facts *opencl,
+                                const opencl_platform *platform)
+{
+    const char *how =
+        platform->fault.kind == FAULT_CALL
+            ? error_code_text(trial->memory, GPUCHECK_LIBRARY_OPENCL, platform->fault.code)
+            : "an impossible count";
+    return at_most(opencl->opencl.devices.count ? GPUCHECK_SEVERITY_WARNING
+                                                : GPUCHECK_SEVERITY_ERROR,
+                   finding_of(FINDING_DRIVER_FAILED, SUBJECT_OPENCL,
+                              SAY("the OpenCL platform %s cannot list its devices",
+                                  or_else(platform->name, "unnamed")),
+                              SAY("clGetDeviceIDs gave %s.", how),
+                              "see what `clinfo` says, and repair that driver"));
+}
+
 void judge_opencl(judgement *trial)
 {
     const facts *opencl = consult(trial, SUBJECT_OPENCL);
@@ -62,13 +84,14 @@ void judge_opencl(judgement *trial)
     if (!opencl)
         return;
     if (opencl->fault.kind)
-        report(trial, fault_problem(trial, SUBJECT_OPENCL, &opencl->fault));
-    FOR_EACH (driver, opencl->opencl.drivers)
-        if (driver->fault.kind)
-            report(trial, driver_fault(trial, driver));
+        report(trial, loader_problem(trial, opencl));
+    bool explained = judge_opencl_setup(trial, opencl);
+    FOR_EACH (platform, opencl->opencl.platforms)
+        if (platform->fault.kind)
+            explained |= report(trial, platform_problem(trial, opencl, platform));
     if (opencl->opencl.devices.count)
         judge_devices(trial, &opencl->opencl);
-    else if (facts_status(opencl) == GPUCHECK_OK && trial->mode != JUDGE_REPORT &&
+    else if (!explained && facts_status(opencl) == GPUCHECK_OK && trial->mode != JUDGE_REPORT &&
              !is_optional(trial, GPUCHECK_LIBRARY_OPENCL))
         report(trial, as_missing_gpu(trial, no_device(trial, opencl)));
 }

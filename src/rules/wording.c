@@ -28,37 +28,34 @@ const char *name_file(judgement *trial, const location *file)
     return SAY("%s (%s)", found_as, file->path);
 }
 
-const char *explain_choice(judgement *trial, const location *file)
+const char *folder_of(judgement *trial, const location *file)
+{
+    return path_folder(trial->memory, or_else(file->found_as, or_else(file->path, "")));
+}
+
+const char *choice_clause(judgement *trial, const location *file)
 {
     const char *name = name_file(trial, file);
     switch (file->origin) {
     case ORIGIN_LOADED:
-        return SAY("%s is already loaded in this process.", name);
+        return SAY("%s is already loaded in this process", name);
     case ORIGIN_OPTIONS:
-        return SAY("%s is in a folder that the program gave.", name);
+        return SAY("%s is in a folder that the program gave", name);
     case ORIGIN_RPATH:
     case ORIGIN_LIBRARY_PATH:
     case ORIGIN_RUNPATH:
-        return SAY("%s comes first on %s.", name, origin_names[file->origin]);
+        return SAY("%s comes first on %s", name, origin_names[file->origin]);
     case ORIGIN_CACHE:
-        return SAY("%s is the copy in the loader's cache.", name);
+        return SAY("%s comes first in the loader's cache", name);
+    case ORIGIN_WHEEL:
+        return SAY("%s is the active environment's wheel, which Python frameworks preload", name);
     default:
-        return file->path ? SAY("The file is %s.", name)
-                          : "That is the version that the program states.";
+        return file->path ? SAY("The loader picks %s", name)
+                          : "That is the version that the program states";
     }
 }
 
-const char *advise_replacing(judgement *trial, const location *file, const char *wanted)
+const char *explain_choice(judgement *trial, const location *file)
 {
-    const char *folder = file->found_as ? path_folder(trial->memory, file->found_as) : NULL;
-    if (folder && file->origin == ORIGIN_LIBRARY_PATH)
-        return SAY("put %s ahead of %s on LD_LIBRARY_PATH", wanted, folder);
-    if (folder && (file->origin == ORIGIN_RPATH || file->origin == ORIGIN_OPTIONS))
-        return SAY("install %s in %s", wanted, folder);
-    return SAY("install %s, or put its folder first on LD_LIBRARY_PATH", wanted);
-}
-
-const char *advise_driver_upgrade(judgement *trial, const char *needed)
-{
-    return SAY("upgrade the NVIDIA driver to %s", needed);
+    return SAY("%s.", choice_clause(trial, file));
 }

@@ -10,10 +10,8 @@ const char *name_opencl_device(judgement *trial, const opencl_device *device);
 /* Its path, and the file behind it if that is a link to somewhere else. */
 const char *name_file(judgement *trial, const location *file);
 
-/* A sentence: why the loader picks that file. */
+const char *folder_of(judgement *trial, const location *file);
+
+/* Why the loader picks that file, as a clause and as a sentence. */
+const char *choice_clause(judgement *trial, const location *file);
 const char *explain_choice(judgement *trial, const location *file);
-
-/* How to get `wanted` loaded in place of that file. */
-const char *advise_replacing(judgement *trial, const location *file, const char *wanted);
-
-const char *advise_driver_upgrade(judgement *trial, const char *needed);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -104,6 +105,48 @@ bool os_is_folder(const char *path)
 char *os_real_path(const char *path)
 {
     return realpath(path, NULL);
+}
+
+char *os_read_link(const char *path)
+{
+    char *target = calloc(PATH_MAX + 1, 1);
+    if (target && readlink(path, target, PATH_MAX) > 0)
+        return target;
+    free(target);
+    return NULL;
+}
+
+void os_each_group(void (*visit)(void *context, int group), void *context)
+{
+    visit(context, (int)getegid());
+    const int room = getgroups(0, NULL);
+    gid_t *groups = room > 0 ? calloc((size_t)room, sizeof *groups) : NULL;
+    const int count = groups ? getgroups(room, groups) : 0;
+    for (int index = 0; index < count; index++)
+        if (groups[index] != getegid())
+            visit(context, (int)groups[index]);
+    free(groups);
+}
+
+/* Sets the group to -1 if it is ours. */
+static void strike_if_ours(void *wanted, int group)
+{
+    if (*(int *)wanted == group)
+        *(int *)wanted = -1;
+}
+
+int os_examine_node(const char *path, os_node *node)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return errno;
+    int foreign_group = (int)status.st_gid;
+    os_each_group(strike_if_ours, &foreign_group);
+    const int shift = status.st_uid == geteuid() ? 6 : foreign_group < 0 ? 3 : 0;
+    *node =
+        (os_node){status.st_mode & 0777, (int)status.st_uid, (int)status.st_gid,
+                  access(path, R_OK | W_OK) == 0 ? 0 : errno, (status.st_mode >> shift & 6) == 6};
+    return 0;
 }
 
 static int is_visible(const struct dirent *entry)

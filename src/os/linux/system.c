@@ -1,5 +1,9 @@
 #include "os/system.h"
 
+#include "os/file.h"
+#include "os/loader.h"
+
+#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
@@ -27,6 +31,23 @@ int64_t os_now_ms(void)
 int os_process_id(void)
 {
     return getpid();
+}
+
+bool os_is_forked(void)
+{
+    enum { FORKED_WITHOUT_EXEC = 0x40, SPACES_BEFORE_FLAGS = 7 };
+    char *status = os_read_file("/proc/self/stat", 65536, NULL);
+    const char *cursor = status ? strrchr(status, ')') : NULL;
+    for (int spaces = 0; cursor && spaces < SPACES_BEFORE_FLAGS; spaces++)
+        cursor = strchr(cursor + 1, ' ');
+    const bool forked = cursor && strtoul(cursor, NULL, 10) & FORKED_WITHOUT_EXEC;
+    free(status);
+    return forked;
+}
+
+bool os_is_sanitized(void)
+{
+    return os_library_function(RTLD_DEFAULT, "__asan_init") != NULL;
 }
 
 const char *os_setting(const char *name)

@@ -1,0 +1,38 @@
+#include "cli/command.h"
+#include "cli/saved.h"
+#include "report/comparison.h"
+#include "rules/alternatives.h"
+
+int command_diff(const invocation *call)
+{
+    if (!call->operands.count)
+        return complain(call, "diff needs the reports to compare");
+    int status = EXIT_FINE;
+    json_t *groups = json_object();
+    FOR_EACH (path, call->operands) {
+        pool memory = {0};
+        machine_report report = {0};
+        const char *problem = read_saved_report(&memory, *path, &report.machine);
+        if (problem) {
+            status = complain(call, "%s", problem);
+        } else {
+            judgement trial = {
+                &memory,      &report.machine, &(build){.device = GPUCHECK_ANY_DEVICE},
+                JUDGE_REPORT, ALL_SUBJECTS,    .replayed = true};
+            judge(&trial);
+            judge_wheel_copies(&trial);
+            report.findings = trial.findings;
+            comparison_add(&memory, groups, *path, &report);
+        }
+        call->memory->failed |= memory.failed;
+        pool_release(&memory);
+    }
+    json_t *result = comparison_finish(groups);
+    if (has_option(call, OPTION_JSON)) {
+        json_print(stdout, result);
+    } else {
+        comparison_print(stdout, call->memory, result);
+        json_decref(result);
+    }
+    return status;
+}

@@ -1,0 +1,176 @@
+#include "locate/installed.h"
+
+#include "locate/cudnn_parts.h"
+#include "locate/files.h"
+#include "locate/ld_cache.h"
+#include "locate/library.h"
+#include "locate/places.h"
+#include "locate/python.h"
+#include "model/wheel.h"
+#include "os/loader.h"
+
+#define JIT_COMPILER "libnvidia-ptxjitcompiler.so.1"
+
+typedef struct {
+    host *process;
+    installed_facts found;
+    text_list sonames;
+    text_list folders_seen;
+} survey;
+
+/* nvidia_cudnn_cu12-9.10.2.21.dist-info */
+static void list_wheels(pool *memory, installed_facts *found)
+{
+    const text_list sites = python_site_folders(memory);
+    found->python_active = sites.count > 0;
+    FOR_EACH (site, sites) {
+        const text_list records = paths_below(memory, *site, "nvidia_*-*.dist-info");
+        FOR_EACH (record, records) {
+            const text_list fields =
+                text_split(memory, text_replace(memory, path_name(*record), ".dist-info", ""), "-");
+            if (fields.count >= 2)
+                LIST_ADD(
+                    memory, &found->wheels,
+                    (&(wheel){text_replace(memory, fields.items[0], "_", "-"), fields.items[1]}));
+        }
+    }
+}
+
+/* A wheel's files carry no version, but its record does, unless two wheels claim the file. */
+static void describe_from_wheel(const installed_facts *found, gpucheck_library library,
+                                library_copy *copy)
+{
+    const wheel *owner = NULL;
+    FOR_EACH (each, found->wheels) {
+        if (!wheel_holds(each, library, copy->file.soname))
+            continue;
+        if (owner)
+            return;
+        owner = each;
+    }
+    if (!owner)
+        return;
+    const char *number = owner->version;
+    copy->cuda_major = wheel_cuda_major(owner);
+    if (!version_known(copy->version))
+        copy->version = version_read(&number);
+}
+
+static gpucheck_version loader_api(pool *memory, const char *path)
+{
+    gpucheck_version version = NO_VERSION;
+    elf_file elf;
+    elf_open(&elf, memory, path);
+    for (int index = 0; index < OPENCL_LEVEL_COUNT; index++)
+        if (elf_exports(&elf, opencl_levels[index].function))
+            version = opencl_levels[index].version;
+    elf_close(&elf);
+    return version;
+}
+
+static void add_copy(survey *state, const char *path, file_origin origin)
+{
+    host *process = state->process;
+    if (!text_list_has(state->sonames, path_name(path)) || !os_name_exists(path))
+        return;
+    const lookup seen = lookup_file(process, path, origin);
+    FOR_EACH (earlier, state->found.copies)
+        if (text_equals(earlier->file.path, seen.file.path) &&
+            text_equals(earlier->file.soname, seen.file.soname))
+            return;
+    const gpucheck_library library = library_by_soname(path_name(path));
+    const gpucheck_version named = version_in_file_name(seen.file.path);
+    library_copy copy = {seen.file, .unusable = seen.result != LOOKUP_FOUND ||
+                                                text_contains(seen.file.path, "/stubs/")};
+    if (library == GPUCHECK_LIBRARY_CUDNN)
+        copy.version = cudnn_file_version(process, &copy.file);
+    else if (library == GPUCHECK_LIBRARY_OPENCL)
+        copy.version = loader_api(process->memory, path);
+    else if (named.patch >= 0 && library >= FIRST_TOOLKIT_LIBRARY)
+        copy.version = named;
+    if (text_contains(copy.file.path, "-packages/nvidia/") ||
+        (origin == ORIGIN_WHEEL && text_contains(path, "/nvidia/")))
+        describe_from_wheel(&state->found, library, &copy);
+    LIST_ADD(process->memory, &state->found.copies, &copy);
+}
+
+/* By name, as a listing of /usr/lib or of conda's lib takes far longer. */
+static void add_folders(survey *state, folder_list folders)
+{
+    pool *memory = state->process->memory;
+    FOR_EACH (folder, folders) {
+        const char *real = real_path(memory, folder->path);
+        if (!real || text_list_has(state->folders_seen, real))
+            continue;
+        text_list_add(memory, &state->folders_seen, real);
+        const text_list names =
+            folder->origin == ORIGIN_WHEEL ? names_in_folder(memory, folder->path) : state->sonames;
+        FOR_EACH (name, names)
+            add_copy(state, path_join(memory, folder->path, *name), folder->origin);
+    }
+}
+
+static void add_loaders_copies(survey *state, text_list extra_folders)
+{
+    host *process = state->process;
+    add_folders(state, folders_for_caller(process, extra_folders));
+    const text_list cached = ld_cache_paths(process, "lib");
+    FOR_EACH (path, cached)
+        if (library_by_soname(path_name(*path)) >= 0 && os_loader_may_find(path_name(*path)))
+            add_copy(state, *path, ORIGIN_CACHE);
+    folder_list system = {0};
+    FOR_EACH (folder, process->system)
+        LIST_ADD(process->memory, &system, (&(search_folder){*folder, ORIGIN_SYSTEM}));
+    add_folders(state, system);
+}
+
+static void check_driver_companions(host *process, text_list extra_folders, installed_facts *found)
+{
+    const lookup driver =
+        locate_library(process, GPUCHECK_LIBRARY_CUDA_DRIVER, NULL, extra_folders);
+    if (driver.result != LOOKUP_FOUND)
+        return;
+    pool *memory = process->memory;
+    const elf_links links = links_of_file(process, driver.file.found_as);
+    const folder_list folders = host_folders_of_file(process, driver.file.found_as, &links);
+    found->lacks_unversioned_driver =
+        lookup_soname(process, folders, "libcuda.so").result == LOOKUP_ABSENT;
+    found->nvidia_opencl = lookup_soname(process, folders, "libnvidia-opencl.so.1").file.found_as;
+    if (lookup_soname(process, folders, JIT_COMPILER).result != LOOKUP_ABSENT ||
+        os_name_exists(path_join(memory, path_folder(memory, driver.file.path), JIT_COMPILER)))
+        return;
+    elf_file elf;
+    elf_open(&elf, memory, driver.file.path);
+    found->lacks_jit_compiler = elf_mentions(&elf, JIT_COMPILER);
+    elf_close(&elf);
+}
+
+static void list_registrations(pool *memory, text_list bases, const char *pattern,
+                               installed_facts *found)
+{
+    FOR_EACH (base, bases) {
+        const text_list files = paths_below(memory, *base, pattern);
+        FOR_EACH (file, files)
+            text_list_add(memory, &found->other_registrations, *file);
+    }
+}
+
+installed_facts survey_installed(host *process, text_list extra_folders, const char *sysroot)
+{
+    pool *memory = process->memory;
+    survey state = {.process = process};
+    if (process->shortage)
+        return state.found;
+    for (int library = 0; library < LIBRARY_COUNT; library++) {
+        const text_list sonames = library_known_sonames(memory, library);
+        FOR_EACH (soname, sonames)
+            text_list_add(memory, &state.sonames, *soname);
+    }
+    list_wheels(memory, &state.found);
+    add_loaders_copies(&state, extra_folders);
+    add_folders(&state, other_folders(memory, sysroot));
+    check_driver_companions(process, extra_folders, &state.found);
+    list_registrations(memory, python_prefixes(memory), "etc/OpenCL/vendors/*.icd", &state.found);
+    list_registrations(memory, python_site_folders(memory), "pyopencl/.libs/*.icd", &state.found);
+    return state.found;
+}

@@ -1,0 +1,35 @@
+/* The part of NVML that we call, in our own words. */
+#pragma once
+
+typedef struct {
+    char short_id[16];
+    unsigned domain, bus, device, ids[2];
+    char long_id[32];
+} nvml_pci;
+
+typedef struct {
+    unsigned char cluster[16];
+    int status;
+    unsigned clique;
+    unsigned char state;
+} nvml_fabric;
+
+typedef struct {
+    unsigned id;
+    uint64_t memory;
+    unsigned instances[2];
+} nvml_process;
+
+#define NVML_FUNCTIONS(X)                                                                          \
+    X(NEEDED, int, nvmlInit_v2, (void))                                                            \
+    X(NEEDED, int, nvmlDeviceGetCount_v2, (unsigned *))                                            \
+    X(NEEDED, int, nvmlDeviceGetHandleByIndex_v2, (unsigned, void **))                             \
+    X(OPTIONAL, int, nvmlSystemGetDriverVersion, (char *, unsigned))                               \
+    X(OPTIONAL, int, nvmlDeviceGetName, (void *, char *, unsigned))                                \
+    X(OPTIONAL, int, nvmlDeviceGetUUID, (void *, char *, unsigned))                                \
+    X(OPTIONAL, int, nvmlDeviceGetPciInfo_v3, (void *, nvml_pci *))                                \
+    X(OPTIONAL, int, nvmlDeviceGetMigMode, (void *, unsigned *, unsigned *))                       \
+    X(OPTIONAL, int, nvmlDeviceGetMaxMigDeviceCount, (void *, unsigned *))                         \
+    X(OPTIONAL, int, nvmlDeviceGetMigDeviceHandleByIndex, (void *, unsigned, void **))             \
+    X(OPTIONAL, int, nvmlDeviceGetGpuFabricInfo, (void *, nvml_fabric *))                          \
+    X(OPTIONAL, int, nvmlDeviceGetComputeRunningProcesses_v3, (void *, unsigned *, nvml_process *))

@@ -1,0 +1,9 @@
+/* Device nodes that are missing, or that this process may not open. */
+#pragma once
+
+#include "rules/rule.h"
+
+finding node_denied(judgement *trial, int subject, const device_node *node);
+
+finding cuda_access_denied(judgement *trial);
+finding cuda_node_missing(judgement *trial);

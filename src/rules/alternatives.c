@@ -1,0 +1,58 @@
+#include "rules/alternatives.h"
+
+#include "rules/rule.h"
+#include "rules/wheels.h"
+
+void choose_builds_sonames(pool *memory, const build *described, machine *known)
+{
+    FOR_EACH (other, known->alternatives) {
+        const facts *first = known->of[other->library];
+        const char *soname = build_soname(memory, described, other->library);
+        if (!first || !soname || other->facts->file.origin == ORIGIN_WHEEL ||
+            !text_equals(other->facts->file.soname, soname))
+            continue;
+        known->of[other->library] = other->facts;
+        other->facts = first;
+    }
+}
+
+static bool has_same_fix(const judgement *judged, const finding *found)
+{
+    FOR_EACH (earlier, judged->findings)
+        if (earlier->kind == found->kind && text_equals(earlier->fix, found->fix))
+            return true;
+    return false;
+}
+
+static void judge_wheel_copy(judgement *judged, const alternative *wheel_copy)
+{
+    static const facts no_trials = {.state = STATE_OK};
+    machine preloaded = *judged->machine;
+    preloaded.of[wheel_copy->library] = wheel_copy->facts;
+    preloaded.of[SUBJECT_TRIAL_COMPILE] = &no_trials;
+    judgement trial = *judged;
+    trial.machine = &preloaded;
+    judge(&trial);
+    judged->wanted |= trial.wanted;
+    FOR_EACH (found, trial.findings)
+        if (found->subject == (int)wheel_copy->library && !has_same_fix(judged, found))
+            report(judged, *found);
+}
+
+void judge_wheel_copies(judgement *judged)
+{
+    if (!build_uses_cuda(judged->build))
+        return;
+    FOR_EACH (other, judged->machine->alternatives) {
+        const char *soname = build_soname(judged->memory, judged->build, other->library);
+        /* Environments often hold the wheels of two CUDA majors, and a build uses one. */
+        const bool is_unused = soname && other->library != GPUCHECK_LIBRARY_CUDNN &&
+                               !text_equals(other->facts->file.soname, soname);
+        if (other->facts->file.origin == ORIGIN_WHEEL && is_judged(judged, other->library) &&
+            !is_unused)
+            judge_wheel_copy(judged, other);
+    }
+    for (int library = FIRST_TOOLKIT_LIBRARY; library < LIBRARY_COUNT; library++)
+        if (is_judged(judged, library) && judged->machine->of[SUBJECT_INSTALLED])
+            report(judged, wheel_conflict(judged, library));
+}

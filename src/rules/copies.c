@@ -1,0 +1,134 @@
+#include "rules/copies.h"
+
+#include "model/escape.h"
+#include "rules/place.h"
+#include "rules/wheels.h"
+#include "rules/wording.h"
+
+static wanted_copy with_builds_demands(const judgement *trial, wanted_copy wanted)
+{
+    const library_use *use = &trial->build->uses[wanted.library];
+    if (version_below(wanted.at_least, use->minimum))
+        wanted.at_least = use->minimum;
+    if (wanted.library != GPUCHECK_LIBRARY_CUDNN || !version_known(use->built) ||
+        version_known(wanted.below))
+        return wanted;
+    if (version_below(wanted.at_least, without_patch(use->built)))
+        wanted.at_least = without_patch(use->built);
+    wanted.below = VERSION(use->built.major + 1, -1);
+    return wanted;
+}
+
+static bool suits(judgement *trial, wanted_copy wanted, const library_copy *copy)
+{
+    if (copy->unusable || !copy->file.path || !copy->file.found_as ||
+        !library_has_soname(wanted.library, copy->file.soname))
+        return false;
+    const char *soname = build_soname(trial->memory, trial->build, wanted.library);
+    const int cuda_major = trial->build->cuda.major;
+    const bool is_bounded = version_known(wanted.at_least) || version_known(wanted.below);
+    if ((soname && !text_equals(soname, copy->file.soname)) ||
+        (is_bounded && !version_known(copy->version)))
+        return false;
+    if (version_below(copy->version, wanted.at_least) ||
+        (version_known(wanted.below) && !version_below(copy->version, wanted.below)))
+        return false;
+    return copy->cuda_major ? !cuda_major || copy->cuda_major == cuda_major
+                            : !wanted.cuda_must_be_known;
+}
+
+/* The copies are in the loader's order. A wheel goes first, as the environment was made for it. */
+const library_copy *best_copy(judgement *trial, wanted_copy wanted, const location *rejected)
+{
+    wanted = with_builds_demands(trial, wanted);
+    const library_copy *best = NULL;
+    FOR_EACH (copy, consult_installed(trial)->copies) {
+        if ((rejected && text_equals(copy->file.path, rejected->path)) ||
+            !suits(trial, wanted, copy))
+            continue;
+        if (!best || (copy->file.origin == ORIGIN_WHEEL && best->file.origin != ORIGIN_WHEEL))
+            best = copy;
+    }
+    return best;
+}
+
+const char *name_copy(judgement *trial, const library_copy *copy)
+{
+    const bool in_environment =
+        copy->file.origin == ORIGIN_WHEEL || copy->file.origin == ORIGIN_CONDA;
+    const char *path = copy->file.found_as;
+    if (in_environment)
+        return SAY("%s in the active environment (%s)",
+                   version_known(copy->version) ? SHOW(copy->version) : "the copy", path);
+    return version_known(copy->version) ? SAY("%s (%s)", SHOW(copy->version), path) : path;
+}
+
+/* A bare ":$LD_LIBRARY_PATH" would add the current folder if the variable is unset. */
+const char *advise_adding(judgement *trial, const library_copy *copy)
+{
+    return SAY("run `export LD_LIBRARY_PATH=%s${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}`",
+               escape_for_shell(trial->memory, folder_of(trial, &copy->file)));
+}
+
+/* A file that is loaded already was usually found by the same search. */
+static file_origin origin_of(judgement *trial, const location *file)
+{
+    FOR_EACH (copy, consult_installed(trial)->copies)
+        if (file->origin == ORIGIN_LOADED && text_equals(copy->file.found_as, file->found_as) &&
+            is_on_path(copy->file.origin))
+            return copy->file.origin;
+    return file->origin;
+}
+
+const char *advise_obtaining(judgement *trial, wanted_copy wanted, const location *rejected)
+{
+    const file_origin origin = rejected ? origin_of(trial, rejected) : ORIGIN_NONE;
+    const char *folder = rejected ? folder_of(trial, rejected) : NULL;
+    const wanted_copy whole = with_builds_demands(trial, wanted);
+    const char *pip = pip_install_command(trial, whole.library, whole.at_least, whole.below);
+    if (rejected && !rejected->path)
+        return SAY("rebuild the program with %s", wanted.text);
+    if (pip && origin == ORIGIN_LIBRARY_PATH && !is_in_wheel(rejected))
+        return SAY("run `%s`, and remove %s from LD_LIBRARY_PATH", pip, folder);
+    if (pip)
+        return SAY("run `%s`", pip);
+    if (origin == ORIGIN_LIBRARY_PATH)
+        return SAY("put %s ahead of %s on LD_LIBRARY_PATH", wanted.text, folder);
+    if (origin == ORIGIN_RPATH || origin == ORIGIN_OPTIONS)
+        return SAY("put %s in %s", wanted.text, folder);
+    if (has_no_nvidia_card(trial))
+        return SAY("none is needed for work on the CPU; a machine with a GPU will need %s",
+                   wanted.text);
+    return SAY("install %s, or put its folder first on LD_LIBRARY_PATH", wanted.text);
+}
+
+static const char *advise_switching(judgement *trial, const location *file,
+                                    const library_copy *better)
+{
+    const file_origin origin = origin_of(trial, file);
+    const char *folder = folder_of(trial, file);
+    if (origin == ORIGIN_LIBRARY_PATH && is_on_path(better->file.origin))
+        return SAY("remove %s from LD_LIBRARY_PATH", folder);
+    if (origin == ORIGIN_LIBRARY_PATH)
+        return SAY(
+            "remove %s from LD_LIBRARY_PATH, and unless the program loads the other itself, %s",
+            folder, advise_adding(trial, better));
+    if (origin == ORIGIN_RPATH || origin == ORIGIN_OPTIONS || origin == ORIGIN_LOADED)
+        return SAY("have the program load %s first, or take the other out of %s",
+                   better->file.found_as, folder);
+    return advise_adding(trial, better);
+}
+
+finding wrong_copy(judgement *trial, finding_kind kind, const char *summary, const location *file,
+                   wanted_copy wanted)
+{
+    /* A framework preloads its wheel, so no other copy can take that one's place. */
+    const bool can_switch = file->path && file->origin != ORIGIN_WHEEL;
+    const library_copy *better = can_switch ? best_copy(trial, wanted, file) : NULL;
+    if (!better)
+        return finding_of(kind, wanted.library, summary, explain_choice(trial, file),
+                          advise_obtaining(trial, wanted, file));
+    return finding_of(kind, wanted.library, summary,
+                      SAY("%s and hides %s.", choice_clause(trial, file), name_copy(trial, better)),
+                      advise_switching(trial, file, better));
+}

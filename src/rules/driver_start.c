@@ -1,0 +1,206 @@
+#include "rules/driver_start.h"
+
+#include "model/schema.h"
+#include "rules/access.h"
+#include "rules/copies.h"
+#include "rules/error_codes.h"
+#include "rules/kernel.h"
+#include "rules/place.h"
+#include "rules/visibility.h"
+#include "rules/wording.h"
+
+static int code_of(const facts *cuda)
+{
+    return cuda->fault.kind == FAULT_CALL ? cuda->fault.code : 0;
+}
+
+static finding failed(judgement *trial, finding_kind kind, const facts *cuda, const char *detail,
+                      const char *fix)
+{
+    return finding_of(
+        kind, SUBJECT_CUDA,
+        SAY("%s returned %s", or_else(cuda->fault.call, "the CUDA driver"),
+            error_code_text(trial->memory, GPUCHECK_LIBRARY_CUDA_DRIVER, code_of(cuda))),
+        detail, fix);
+}
+
+static finding hidden_by_variable(judgement *trial, const facts *cuda)
+{
+    return cuda->state == STATE_OK ? all_devices_hidden(trial, cuda) : NO_FINDING;
+}
+
+static finding under_wsl(judgement *trial, const facts *cuda)
+{
+    const system_facts *system = consult_system(trial);
+    if (!system->wsl)
+        return NO_FINDING;
+    const library_copy *own = NULL;
+    FOR_EACH (copy, consult_installed(trial)->copies)
+        if (text_equals(copy->file.soname, cuda->file.soname) &&
+            text_contains(copy->file.path, "/wsl/"))
+            own = copy;
+    /* WSL's own file has no release number in its name. */
+    if (!text_contains(cuda->file.path, "/wsl/") &&
+        (cuda->cuda.release || (own && !system->container)))
+        return finding_of(FINDING_DRIVER_SHADOWED, SUBJECT_CUDA,
+                          "a Linux driver library hides the one that WSL provides",
+                          SAY("%s, and hides %s.", choice_clause(trial, &cuda->file),
+                              own ? own->file.path : "/usr/lib/wsl/lib/libcuda.so.1"),
+                          "remove that file's package (such as libnvidia-compute), or put "
+                          "/usr/lib/wsl/lib first on "
+                          "LD_LIBRARY_PATH; WSL uses the driver of Windows");
+    if (code_of(cuda) == 500 && system->container)
+        return failed(
+            trial, FINDING_DRIVER_FAILED, cuda,
+            "The container was likely not given libnvdxgdmal.so.1, which Windows drivers need from "
+            "555.",
+            "update the NVIDIA Container Toolkit to 1.14.4, or Docker Desktop to 4.31, or later");
+    const char *fix = system->container && !find_node(system, "/dev/dxg")
+                          ? advise_requesting_gpu(trial)
+                          : "update the NVIDIA driver in Windows, then run `wsl --shutdown` there";
+    const finding denied = cuda_access_denied(trial);
+    if (denied.severity)
+        return denied;
+    if (code_of(cuda))
+        return failed(trial, FINDING_DRIVER_FAILED, cuda, NULL, fix);
+    return as_missing_gpu(
+        trial, finding_of(FINDING_NO_DEVICE, SUBJECT_CUDA, "Windows gives WSL no NVIDIA GPU",
+                          find_node(system, "/dev/dxg") ? NULL : "/dev/dxg is missing.", fix));
+}
+
+static finding fabric_not_ready(judgement *trial, const facts *cuda)
+{
+    const system_facts *system = consult_system(trial);
+    const char *state = "";
+    FOR_EACH (device, consult_nvml(trial)->nvml.devices)
+        if (device->fabric && device->fabric != FABRIC_COMPLETE)
+            state = SAY(" NVML gives the fabric's state as %s.", fabric_names[device->fabric]);
+    const char *fix = "ask the host's operator to check its fabric manager; it cannot be reached "
+                      "from a container";
+    if (!system->container)
+        fix = advise_admin(
+            trial,
+            system->fabric_manager_installed
+                ? "start the fabric manager with `sudo systemctl restart nvidia-fabricmanager`, "
+                  "and read its log"
+                : SAY("install and start the nvidia-fabricmanager of driver %s",
+                      or_else(system->module.version, or_else(cuda->cuda.release, "that runs"))));
+    return failed(
+        trial, FINDING_FABRIC_NOT_READY, cuda,
+        SAY("On an NVSwitch system, the fabric manager has not set up the GPUs.%s", state), fix);
+}
+
+/* Codes that point to one cause whatever else is seen. */
+static finding by_telling_code(judgement *trial, const facts *cuda)
+{
+    const system_facts *system = consult_system(trial);
+    const int code = code_of(cuda);
+    if (code == 802)
+        return fabric_not_ready(trial, cuda);
+    if (code == 2 && system->address_space_limited)
+        return failed(trial, FINDING_DRIVER_FAILED, cuda,
+                      "It is address space that is short, not GPU memory: this process has a "
+                      "limit, and the driver reserves far more than it uses.",
+                      "lift the limit with `ulimit -v unlimited`");
+    if (code >= 805 && code <= 810)
+        return failed(trial, FINDING_DRIVER_FAILED, cuda,
+                      SAY("The MPS server at %s does not take this client.",
+                          or_else(system->mps_pipe, "/tmp/nvidia-mps")),
+                      "restart the MPS control daemon, or unset CUDA_MPS_PIPE_DIRECTORY");
+    return NO_FINDING;
+}
+
+static finding by_evidence(judgement *trial, const facts *cuda)
+{
+    /* Nodes that refuse us explain more surely than a version that may be compatible. */
+    const int code = code_of(cuda);
+    finding found = code == 803 || code == 804 ? NO_FINDING : cuda_access_denied(trial);
+    if (!found.severity)
+        found = version_skew(trial, cuda, code);
+    if (!found.severity)
+        found = module_not_loaded(trial);
+    if (!found.severity)
+        found = cuda_node_missing(trial);
+    return found.severity ? found : lost_gpu(trial);
+}
+
+static finding mig_without_instances(judgement *trial, const facts *cuda)
+{
+    (void)cuda;
+    const nvml_device *empty = NULL;
+    FOR_EACH (device, consult_nvml(trial)->nvml.devices) {
+        if (device->mig_uuids.count)
+            return NO_FINDING;
+        empty = !empty && device->mig ? device : empty;
+    }
+    if (!empty)
+        return NO_FINDING;
+    return finding_of(
+        FINDING_MIG_INSTANCES, SUBJECT_CUDA,
+        SAY("MIG is on for GPU %d (%s), but it has no instance", empty->index,
+            or_else(empty->pci_id, or_else(empty->name, "unnamed"))),
+        NULL,
+        advise_admin(
+            trial,
+            SAY("create one with `sudo nvidia-smi mig -cgi PROFILE -C`, or turn MIG off with "
+                "`sudo nvidia-smi -i %d -mig 0`",
+                empty->index)));
+}
+
+/* With the module and the nodes in order, these are the usual causes. */
+static finding by_likely_cause(judgement *trial, const facts *cuda)
+{
+    const system_facts *system = consult_system(trial);
+    const int code = code_of(cuda);
+    if (code == 999 && system->has_suspended)
+        return failed(trial, FINDING_DRIVER_FAILED, cuda,
+                      "The machine has been suspended, which likely broke the nvidia_uvm module.",
+                      advise_admin(trial, "stop all CUDA programs and run `sudo rmmod nvidia_uvm "
+                                          "&& sudo modprobe nvidia_uvm`"));
+    if (code == 3 && system->module.loaded && system->module.uvm_uses_hmm != ANSWER_NO)
+        return failed(trial, FINDING_DRIVER_FAILED, cuda,
+                      "This was a fresh process, so the likely cause is a driver fault with "
+                      "heterogeneous memory (HMM).",
+                      advise_admin(trial, "set `options nvidia_uvm uvm_disable_hmm=1` in "
+                                          "/etc/modprobe.d and reload nvidia_uvm"));
+    if (code == 304 && system->seccomp)
+        return failed(trial, FINDING_DRIVER_FAILED, cuda,
+                      "A seccomp sandbox is active, and likely refuses a call that the driver "
+                      "needs, such as memfd_create.",
+                      "find the refused call with `strace -f -Z`, and allow it in the sandbox");
+    return code ? NO_FINDING : gpu_not_started(trial);
+}
+
+static finding without_a_cause(judgement *trial, const facts *cuda)
+{
+    const char *choice = explain_choice(trial, &cuda->file);
+    if (code_of(cuda))
+        return failed(trial, FINDING_DRIVER_FAILED, cuda, SAY("Nothing here shows why. %s", choice),
+                      "see what `nvidia-smi` says, and look for NVRM lines in the kernel log");
+    if (has_no_nvidia_card(trial))
+        return as_missing_gpu(
+            trial, finding_of(FINDING_NO_DEVICE, SUBJECT_CUDA,
+                              "this machine has a CUDA driver library, but no NVIDIA GPU", NULL,
+                              "none is needed for work on the CPU"));
+    const char *visible = variable_value(cuda->cuda.variables, "CUDA_VISIBLE_DEVICES");
+    return as_missing_gpu(
+        trial,
+        finding_of(
+            FINDING_NO_DEVICE, SUBJECT_CUDA, "the CUDA driver finds no GPU",
+            visible ? SAY("%s CUDA_VISIBLE_DEVICES is '%s'.", choice, visible) : choice,
+            or_else(advise_requesting_gpu(trial),
+                    "if this machine has an NVIDIA GPU, see whether `nvidia-smi` lists it")));
+}
+
+finding driver_start_problem(judgement *trial, const facts *cuda)
+{
+    static finding (*const causes[])(judgement *, const facts *) = {
+        hidden_by_variable,    under_wsl,      by_telling_code, by_evidence,
+        mig_without_instances, by_likely_cause};
+    for (int index = 0; index < COUNT_OF(causes); index++) {
+        const finding found = causes[index](trial, cuda);
+        if (found.severity)
+            return found;
+    }
+    return without_a_cause(trial, cuda);
+}

@@ -1,0 +1,72 @@
+#include "rules/health.h"
+
+#include "rules/fault.h"
+#include "rules/kernel.h"
+#include "rules/place.h"
+#include "rules/visibility.h"
+#include "rules/wording.h"
+
+finding jit_compiler_missing(judgement *trial)
+{
+    /* Under WSL the driver finds its companions in the Windows driver store. */
+    if (!consult_installed(trial)->lacks_jit_compiler || consult_system(trial)->wsl)
+        return NO_FINDING;
+    return finding_of(FINDING_DRIVER_INCOMPLETE, SUBJECT_CUDA,
+                      "the driver's libnvidia-ptxjitcompiler.so.1 is missing",
+                      "Loading PTX will fail with error 221.",
+                      consult_system(trial)->container
+                          ? "have the container runtime mount all of the driver's compute libraries"
+                          : advise_admin(trial, "install the driver package that holds it"));
+}
+
+static finding mig_instances_unseen(judgement *trial, const facts *cuda, const facts *nvml)
+{
+    int instances = 0;
+    int seen = 0;
+    FOR_EACH (device, nvml->nvml.devices)
+        instances += device->mig_uuids.count;
+    FOR_EACH (device, cuda->cuda.devices)
+        seen += text_starts_with(device->uuid, "MIG-");
+    const char *chosen = variable_value(cuda->cuda.variables, "CUDA_VISIBLE_DEVICES");
+    const int expected = chosen ? text_split(trial->memory, chosen, ",").count : instances;
+    if (instances < 2 || cuda->cuda.devices.count >= expected ||
+        (chosen && !text_starts_with(chosen, "MIG-")))
+        return NO_FINDING;
+    return at_most(
+        GPUCHECK_SEVERITY_NOTE,
+        finding_of(FINDING_MIG_INSTANCES, SUBJECT_CUDA,
+                   SAY("this process sees %d of %d MIG instances",
+                       seen ? seen : cuda->cuda.devices.count, expected),
+                   "Drivers before R570 give a process only one.",
+                   "run one process for each, with its MIG UUID in CUDA_VISIBLE_DEVICES"));
+}
+
+static finding nvml_problem(judgement *trial, const facts *nvml)
+{
+    if (nvml->fault.kind == FAULT_STUB)
+        return at_most(GPUCHECK_SEVERITY_NOTE, fault_problem(trial, SUBJECT_NVML, &nvml->fault));
+    /* CUDA works, and NVML's errors are normal on Jetson and with a compatibility driver. */
+    if (!nvml->fault.kind || nvml->fault.kind == FAULT_CALL || nvml->fault.kind == FAULT_NO_SYMBOL)
+        return NO_FINDING;
+    return at_most(GPUCHECK_SEVERITY_NOTE, fault_problem(trial, SUBJECT_NVML, &nvml->fault));
+}
+
+void judge_health(judgement *trial, const facts *cuda)
+{
+    const facts *nvml = trial->machine->of[SUBJECT_NVML];
+    if (nvml && (nvml->fault.kind == FAULT_STUB || (cuda && cuda->cuda.devices.count)))
+        report(trial, nvml_problem(trial, nvml));
+    if (!cuda || !cuda->cuda.devices.count)
+        return;
+    report(trial, some_devices_hidden(trial, cuda));
+    if (trial->machine->of[SUBJECT_INSTALLED])
+        report(trial, jit_compiler_missing(trial));
+    if (!nvml)
+        return;
+    bool lost_is_listed = false;
+    FOR_EACH (device, cuda->cuda.devices)
+        lost_is_listed |= device->fault.kind != FAULT_NONE;
+    if (!lost_is_listed)
+        report(trial, at_most(GPUCHECK_SEVERITY_WARNING, lost_gpu(trial)));
+    report(trial, mig_instances_unseen(trial, cuda, nvml));
+}

@@ -1,0 +1,185 @@
+#include "rules/kernel.h"
+
+#include "rules/place.h"
+#include "rules/wording.h"
+
+/* Blackwell's PCI ids start here, and it works only with the open module. */
+enum { FIRST_BLACKWELL_ID = 0x2900, SYSTEM_DRIVER_MISMATCH = 803, COMPAT_NOT_SUPPORTED = 804 };
+
+static bool is_compat(judgement *trial, const location *file)
+{
+    const char *folder = path_name(path_folder(trial->memory, or_else(file->path, "")));
+    return text_starts_with(folder, "compat") || text_starts_with(folder, "cuda-compat");
+}
+
+static bool is_older(const char *release, const char *than)
+{
+    return release && than && version_below(version_read(&release), version_read(&than));
+}
+
+static finding compat_in_the_way(judgement *trial, const facts *cuda, const char *summary, int code)
+{
+    const char *why =
+        "It is a forward-compatibility copy, which likely does not support that module.";
+    if (is_older(cuda->cuda.release, consult_system(trial)->module.version))
+        why = "It is a forward-compatibility copy, and older than the host's own driver.";
+    else if (code == COMPAT_NOT_SUPPORTED)
+        why = "It is a forward-compatibility copy, and NVIDIA does not offer that for this GPU.";
+    const char *folder = folder_of(trial, &cuda->file);
+    return finding_of(
+        FINDING_DRIVER_KERNEL_MISMATCH, SUBJECT_CUDA, summary,
+        SAY("%s %s", explain_choice(trial, &cuda->file), why),
+        cuda->file.origin == ORIGIN_CACHE
+            ? SAY("take %s out of /etc/ld.so.conf.d and run `ldconfig`, so that the host's driver "
+                  "is used",
+                  folder)
+            : SAY("remove %s from LD_LIBRARY_PATH, so that the host's driver is used", folder));
+}
+
+static const char *advise_matching(judgement *trial, const facts *cuda)
+{
+    const system_facts *system = consult_system(trial);
+    const char *on_disk = system->module.version_on_disk;
+    if (system->container)
+        return SAY("use the host's own libcuda: keep driver packages out of the image, and %s; if "
+                   "the host's "
+                   "driver was just upgraded, its administrator has to load the new module",
+                   advise_requesting_gpu(trial));
+    if (on_disk && cuda->cuda.release && !text_equals(on_disk, cuda->cuda.release))
+        return advise_admin(
+            trial,
+            SAY("reinstall the driver so that library and module agree; the module on disk is %s",
+                on_disk));
+    return advise_admin(trial,
+                        on_disk ? "reboot, which loads the matching module that is on disk"
+                                : "reboot, as the driver was likely upgraded since the last start");
+}
+
+finding version_skew(judgement *trial, const facts *cuda, int code)
+{
+    const system_facts *system = consult_system(trial);
+    const char *library = cuda->cuda.release;
+    const char *module = system->module.version;
+    const bool says_so = code == SYSTEM_DRIVER_MISMATCH || code == COMPAT_NOT_SUPPORTED;
+    const bool differs = library && module && !system->jetson && !text_equals(library, module);
+    const fault *nvml = says_so || differs ? NULL : &consult_nvml(trial)->fault;
+    if (nvml && !(nvml->kind == FAULT_CALL && nvml->code == NVML_RESULT_VERSION_MISMATCH))
+        return NO_FINDING;
+    const char *summary =
+        SAY("the CUDA driver library%s%s does not match the loaded kernel module%s%s%s",
+            library ? " " : "", or_else(library, ""), module ? " " : "", or_else(module, ""),
+            code ? SAY(" (error %d)", code) : "");
+    if (is_compat(trial, &cuda->file))
+        return compat_in_the_way(trial, cuda, summary, code);
+    return finding_of(FINDING_DRIVER_KERNEL_MISMATCH, SUBJECT_CUDA, summary,
+                      explain_choice(trial, &cuda->file), advise_matching(trial, cuda));
+}
+
+static finding claimed(judgement *trial, const pci_gpu *gpu)
+{
+    const bool is_passthrough =
+        text_starts_with(gpu->driver, "vfio") || text_equals(gpu->driver, "pci-stub");
+    return finding_of(
+        FINDING_GPU_CLAIMED, SUBJECT_CUDA,
+        SAY("the GPU at %s is held by the kernel driver %s, not nvidia", gpu->address, gpu->driver),
+        is_passthrough ? "It is reserved for a virtual machine." : NULL,
+        advise_admin(
+            trial,
+            is_passthrough
+                ? SAY("unbind it from %s", gpu->driver)
+                : SAY("blacklist %s in /etc/modprobe.d, rebuild the initramfs and %s", gpu->driver,
+                      consult_system(trial)->container ? "have nvidia take the GPU" : "reboot")));
+}
+
+static finding missing_module(judgement *trial, const char *detail, const char *step)
+{
+    return finding_of(FINDING_KERNEL_MODULE_MISSING, SUBJECT_CUDA,
+                      SAY("the nvidia kernel module is not loaded for the GPU at %s",
+                          consult_system(trial)->pci_gpus.items[0].address),
+                      detail, advise_admin(trial, step));
+}
+
+finding module_not_loaded(judgement *trial)
+{
+    const system_facts *system = consult_system(trial);
+    const kernel_module *module = &system->module;
+    const pci_gpu *held = NULL;
+    FOR_EACH (gpu, system->pci_gpus) {
+        if (text_equals(gpu->driver, "nvidia"))
+            return NO_FINDING;
+        held = !held && gpu->driver ? gpu : held;
+    }
+    if (held)
+        return claimed(trial, held);
+    if (module->loaded || !system->pci_gpus.count)
+        return NO_FINDING;
+    const char *kernel = or_else(module->kernel, "that runs");
+    if (module->disk_listed && !module->on_disk && module->other_kernels.count)
+        return missing_module(trial,
+                              SAY("There is none for the running kernel %s, only for %s.", kernel,
+                                  text_join(trial->memory, module->other_kernels, ", ")),
+                              "install this kernel's headers and run `sudo dkms autoinstall`");
+    if (module->disk_listed && !module->on_disk)
+        return missing_module(trial, SAY("There is none on disk for the kernel %s.", kernel),
+                              "install the NVIDIA driver's kernel module");
+    if (module->signature_needed)
+        return missing_module(
+            trial,
+            SAY("Secure Boot or the kernel demands signed modules, so %s was likely refused.",
+                or_else(module->on_disk, "it")),
+            "enrol the module's key with `mokutil --import`, or use a signed driver package");
+    return missing_module(trial,
+                          module->on_disk ? SAY("It is on disk as %s.", module->on_disk) : NULL,
+                          "run `sudo modprobe nvidia`, and read the kernel log if that fails");
+}
+
+static bool answers_nvml(const facts *nvml, const char *address)
+{
+    FOR_EACH (device, nvml->nvml.devices)
+        if (!device->error && text_equals_any_case(device->pci_id, address))
+            return true;
+    return false;
+}
+
+finding lost_gpu(judgement *trial)
+{
+    const facts *nvml = consult_nvml(trial);
+    FOR_EACH (device, nvml->nvml.devices) {
+        if (device->error != NVML_RESULT_GPU_LOST && device->error != NVML_RESULT_RESET_NEEDED)
+            continue;
+        /* A lost GPU gives no address, so it is among those on the bus that did not answer. */
+        text_list silent = {0};
+        FOR_EACH (gpu, consult_system(trial)->pci_gpus)
+            if (!answers_nvml(nvml, gpu->address))
+                text_list_add(trial->memory, &silent, gpu->address);
+        const char *address = or_else(device->pci_id, text_join(trial->memory, silent, " or "));
+        return finding_of(
+            FINDING_GPU_LOST, SUBJECT_CUDA,
+            SAY("GPU %d of nvidia-smi%s%s %s", device->index, *address ? ", at " : "",
+                *address ? SAY("%s,", address) : "",
+                device->error == NVML_RESULT_GPU_LOST ? "has fallen off the bus" : "needs a reset"),
+            "The kernel log has its Xid error.",
+            advise_admin(trial, "reset or power-cycle that GPU, and check its power and seating"));
+    }
+    return NO_FINDING;
+}
+
+finding gpu_not_started(judgement *trial)
+{
+    const system_facts *system = consult_system(trial);
+    if (!system->module.loaded || !system->pci_gpus.count ||
+        consult_nvml(trial)->nvml.devices.count)
+        return NO_FINDING;
+    const pci_gpu *gpu = system->pci_gpus.items;
+    const char *summary =
+        SAY("the GPU at %s is on the bus, but the driver could not start it", gpu->address);
+    if (system->module.open == ANSWER_NO && gpu->device_id >= FIRST_BLACKWELL_ID)
+        return finding_of(
+            FINDING_GPU_INIT_FAILED, SUBJECT_CUDA, summary,
+            "The proprietary kernel module is loaded, and this GPU is likely Blackwell or newer, "
+            "which works only with the open one.",
+            advise_admin(trial, "install the open flavour of the same driver (nvidia-open)"));
+    return finding_of(
+        FINDING_GPU_INIT_FAILED, SUBJECT_CUDA, summary, NULL,
+        advise_admin(trial, "read the kernel log's reason with `sudo dmesg | grep -i nvrm`"));
+}

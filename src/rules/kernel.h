@@ -1,0 +1,10 @@
+/* Faults below the driver library: the kernel module and the GPUs on the bus. */
+#pragma once
+
+#include "rules/rule.h"
+
+/* `code` is the driver's error, or 0 if it merely lists no device. */
+finding version_skew(judgement *trial, const facts *cuda, int code);
+finding module_not_loaded(judgement *trial);
+finding lost_gpu(judgement *trial);
+finding gpu_not_started(judgement *trial);

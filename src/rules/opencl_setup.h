@@ -1,0 +1,7 @@
+/* Why OpenCL lacks a device that the machine has: registrations, loaders and permissions. */
+#pragma once
+
+#include "rules/rule.h"
+
+/* True if it reported a cause of a missing device. */
+bool judge_opencl_setup(judgement *trial, const facts *opencl);

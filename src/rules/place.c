@@ -1,0 +1,76 @@
+#include "rules/place.h"
+
+static const facts *consult_or_empty(judgement *trial, int subject)
+{
+    static const facts nothing;
+    const facts *known = consult(trial, subject);
+    return known ? known : &nothing;
+}
+
+const system_facts *consult_system(judgement *trial)
+{
+    return &consult_or_empty(trial, SUBJECT_SYSTEM)->system;
+}
+
+const installed_facts *consult_installed(judgement *trial)
+{
+    return &consult_or_empty(trial, SUBJECT_INSTALLED)->installed;
+}
+
+const facts *consult_nvml(judgement *trial)
+{
+    return consult_or_empty(trial, SUBJECT_NVML);
+}
+
+const device_node *find_node(const system_facts *system, const char *path_prefix)
+{
+    FOR_EACH (node, system->nodes)
+        if (text_starts_with(node->path, path_prefix))
+            return node;
+    return NULL;
+}
+
+bool has_no_nvidia_card(judgement *trial)
+{
+    const system_facts *system = consult_system(trial);
+    const facts *cuda = trial->machine->of[SUBJECT_CUDA];
+    return system->pci_listed && !system->pci_gpus.count && !system->module.loaded &&
+           !system->wsl && !system->jetson && !find_node(system, "/dev/nv") &&
+           !(cuda && cuda->cuda.devices.count);
+}
+
+const char *advise_admin(judgement *trial, const char *step)
+{
+    const system_facts *system = consult_system(trial);
+    if (system->container)
+        return SAY("on the host, not in this container, %s; then start the container again", step);
+    return system->slurm_job ? SAY("ask the cluster's administrators to %s", step) : step;
+}
+
+const char *advise_requesting_gpu(judgement *trial)
+{
+    const system_facts *system = consult_system(trial);
+    switch (system->container) {
+    case CONTAINER_NONE:
+        return system->slurm_job ? "request a GPU for the job, as with `--gres=gpu:1`" : NULL;
+    case CONTAINER_KUBERNETES:
+        return "request `nvidia.com/gpu` in the pod's resource limits";
+    case CONTAINER_PODMAN:
+        return "start the container with `--device nvidia.com/gpu=all`";
+    case CONTAINER_APPTAINER:
+        return "start the container with `--nv`";
+    default:
+        return system->jetson ? "start the container with `--runtime nvidia`"
+                              : "start the container with GPU access, as with `--gpus all`";
+    }
+}
+
+const char *advise_driver_upgrade(judgement *trial, const char *needed)
+{
+    const system_facts *system = consult_system(trial);
+    if (system->wsl)
+        return SAY("upgrade the NVIDIA driver in Windows to %s", needed);
+    if (system->jetson)
+        return "move to a newer JetPack, or add its CUDA upgrade package";
+    return advise_admin(trial, SAY("upgrade the NVIDIA driver to %s", needed));
+}

@@ -1,0 +1,10 @@
+/* What CUDA_VISIBLE_DEVICES selects, by NVIDIA's documented and observed parsing. */
+#pragma once
+
+#include "rules/rule.h"
+
+/* If it explains why there is no device. */
+finding all_devices_hidden(judgement *trial, const facts *cuda);
+
+/* If the driver stopped at a bad entry and dropped the rest. */
+finding some_devices_hidden(judgement *trial, const facts *cuda);
