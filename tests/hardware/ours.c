@@ -60,7 +60,12 @@ static void start_driver_after_fork(void)
 {
     fflush(stdout);
     if (fork() == 0) {
-        printf("cuInit after fork: %d\n", start_driver());
+        const int result = start_driver();
+        const char *code = NULL;
+        printf("cuInit after fork: %d\n", result);
+        if (gpucheck_diagnose(NULL, GPUCHECK_LIBRARY_CUDA_DRIVER, result, &code, NULL) !=
+            GPUCHECK_OK)
+            puts(code);
         exit(EXIT_SUCCESS);
     }
     wait(NULL);

@@ -113,6 +113,34 @@ static void race_for_count(const char *meanwhile)
     printf("%d threads count %d\n", agreeing, counts[0]);
 }
 
+static void *warn_for_ever(void *unused)
+{
+    static const gpucheck_build build = GPUCHECK_BUILD("busy", NULL);
+    for (;;)
+        gpucheck_warn(&build);
+    return unused;
+}
+
+static void fork_beside_warnings(int count)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, warn_for_ever, NULL);
+    int devices = 0;
+    int healthy = 0;
+    for (int index = 0; index < count && gpucheck_cuda_device_count(&devices) == GPUCHECK_OK;
+         index++) {
+        int status = 0;
+        const pid_t child = fork();
+        if (!child) {
+            alarm(10);
+            _exit(!dlopen("libm.so.6", RTLD_NOW) || !dlopen("libresolv.so.2", RTLD_NOW));
+        }
+        healthy += waitpid(child, &status, 0) == child && !status;
+    }
+    printf("%d children loaded a library\n", healthy);
+    _exit(EXIT_SUCCESS);
+}
+
 /* The child goes on with the steps. */
 static void fork_and_wait(void)
 {
@@ -174,6 +202,8 @@ bool run_process_step(const char *step, char *value)
         compare_self();
     else if (IS("race"))
         race_for_count(value);
+    else if (IS("forks"))
+        fork_beside_warnings((int)strtol(value, NULL, 10));
     else if (IS("fork"))
         fork_and_wait();
     else

@@ -97,6 +97,17 @@ static bool ask_short(const char *step, int number)
     return true;
 }
 
+/* The value is "library,error". */
+static bool diagnose(const char *value, gpucheck_library library)
+{
+    const char *code = NULL;
+    const char *reason = NULL;
+    const int error = (int)strtol(strchr(value, ',') + 1, NULL, 10);
+    const gpucheck_status status = gpucheck_diagnose(snapshot, library, error, &code, &reason);
+    printf("%s [%s] %s\n", gpucheck_status_text(status), code, reason);
+    return true;
+}
+
 static bool ask_for_reason(const char *step, const char *value, int number)
 {
     const char *reason = NULL;
@@ -108,6 +119,8 @@ static bool ask_for_reason(const char *step, const char *value, int number)
         status = gpucheck_opencl_require(device, (gpucheck_feature)number, &reason);
     else if (IS("need"))
         status = gpucheck_require(snapshot, device, value, &reason);
+    else if (IS("diagnose"))
+        return diagnose(value, (gpucheck_library)number);
     else if (IS("cudnn-usable"))
         status = gpucheck_cudnn_usable(snapshot, device, &reason);
     else if (IS("nvrtc-usable"))

@@ -147,3 +147,26 @@ TEST(the_example_test_skips_on_a_real_device_without_fp64)
     expect_status(77);
     expect_contains(ran.out, "does not support double precision");
 }
+
+TEST(a_needed_library_must_suit_the_driver_and_the_gpu)
+{
+    with_fake_gpus("9.0");
+    with_fake_library("libcublas.so.13", "130200");
+    set_variable("libcuda_version", "12090");
+    GPUCHECK("check", "--json", "--need", "cublas");
+    expect_finding_names("driver-too-old", "the cuBLAS is for CUDA 13.0");
+    with_fake_gpus("6.1");
+    GPUCHECK("check", "--json", "--need", "cublas");
+    expect_findings("error:feature-unsupported");
+    GPUCHECK("check", "--json", "--need", "nvml");
+    expect_findings("error:library-missing");
+}
+
+TEST(a_static_nvrtc_is_taken_for_the_builds_cuda)
+{
+    with_fake_gpus("9.0");
+    HOST(STEP("library", GPUCHECK_LIBRARY_NVRTC), STEP("flags", GPUCHECK_USE_STATIC), "warn",
+         "cuda=\"12.8\"", "warn", "open", "nvrtc-usable");
+    expect_contains(ran.out, "severity 0\nok: sm_90\n");
+    expect_silence();
+}

@@ -165,3 +165,10 @@ TEST(the_library_links_libc_alone_and_exports_only_its_functions)
     assert_int_equal(occurrences(ran.out, "\n"),
                      occurrences(ran.out, " T gpucheck_") + occurrences(ran.out, " A GPUCHECK_"));
 }
+
+TEST(forking_while_another_thread_warns_leaves_the_loader_usable)
+{
+    with_fake_gpus("9.0");
+    HOST("forks=300");
+    expect_out("300 children loaded a library\n");
+}

@@ -141,3 +141,13 @@ TEST(a_lone_icd_that_hangs_is_not_no_device)
     HOST("cl-count");
     expect_out("could not tell 0\n");
 }
+
+TEST(a_platform_that_fails_is_not_one_without_devices)
+{
+    with_fake_icd("libbad");
+    set_variable("libbad_fault", "list_devices:-6");
+    HOST("cl-count");
+    expect_out("broken 0\n");
+    GPUCHECK("check", "--json", "--need", "opencl");
+    expect_findings("error:driver-failed");
+}

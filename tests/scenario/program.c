@@ -10,10 +10,10 @@ TEST(the_report_is_aligned_plain_and_ends_with_its_findings)
     with_fake_icd("libgood");
     GPUCHECK("--only", "cuda,cudnn,opencl");
     expect_status(0);
-    expect_out(TEXT("CUDA\n  driver  for CUDA 13.0  %s\n"
+    expect_out(TEXT("CUDA\n  driver  for CUDA 13.0  LD_LIBRARY_PATH  %s\n"
                     "  0  Fake GPU 9.0   9.0   Hopper     80.0 GiB  fp64 1:2  0000:10:00.0\n"
                     "  1  Fake GPU 12.0  12.0  Blackwell  80.0 GiB  fp64 1:2  0000:11:00.0\n"
-                    "Libraries\n  cuDNN  9.19.0, for CUDA 13  %s\n"
+                    "Libraries\n  cuDNN  9.19.0, for CUDA 13  LD_LIBRARY_PATH  %s\n"
                     "OpenCL\n  0  Fake device  gpu  1.2  fp64  Fake\n\nNo problems found.\n",
                     staged("driver/libcuda.so.1"), staged("lib/libcudnn.so.9")));
     expect_silence();
@@ -103,6 +103,9 @@ TEST(bad_usage_is_exit_2_and_quotes_the_input)
         {"'9.x'", "check", "--cudnn", "9.x"},
         {"''", "check", "--cuda", ""},
         {"'12,8'", "check", "--cuda", "12,8"},
+        {"'1280'", "check", "--cuda", "1280"},
+        {"'9190'", "check", "--cudnn", "9190"},
+        {"--only does not go", "check", "--only", "cuda"},
         {"'sm_9O'", "check", "--arch", "sm_80 sm_9O"},
         {"--arch '' lists nothing", "check", "--arch", ""},
         {"'fp65'", "check", "--need", "fp65"},

@@ -188,3 +188,33 @@ TEST(an_older_callers_shorter_struct_is_read_only_that_far)
          "size=0", "open");
     expect_out("severity 0\ninvalid argument: open\n");
 }
+
+TEST(one_callers_short_timeout_is_not_everyones_answer)
+{
+    with_fake_gpus("9.0");
+    set_variable("libcuda_fault", "cuInit:slow");
+    HOST("timeout=20", "open", FACT("number", GPUCHECK_CUDA_DEVICE_COUNT, 0), "count");
+    expect_out("could not tell 0\nok 1\n");
+}
+
+TEST(a_fresh_answer_reaches_every_later_caller)
+{
+    without_system_driver();
+    add_to_library_path(stage_folder("driver"));
+    set_variable("RENAME_TO", staged("driver/libcuda.so.1"));
+    set_variable("libcuda_fault", "cuInit:803");
+    const char *driver = stage_copy("later", built("tests/fakes/libcuda.so.1"));
+    HOST("warn", "count", TEXT("rename=%s", driver), STEP("open", GPUCHECK_OPEN_FRESH),
+         FACT("number", GPUCHECK_CUDA_DEVICE_COUNT, 0), "warn", "count");
+    expect_out("severity 2\nok 0\nbroken 0\nseverity 3\nbroken 0\n");
+}
+
+TEST(a_library_that_the_host_loads_replaces_the_default_answer)
+{
+    with_fake_gpus("9.0");
+    const char *first = with_fake_library("libcudnn.so.9", "91900");
+    const char *own = stage_copy("own/libcudnn.so.9", first);
+    const char *path = FACT("text", GPUCHECK_LOADED_PATH, GPUCHECK_LIBRARY_CUDNN);
+    HOST(path, TEXT("load=%s", own), "cudnn=9.19.0", "warn", path);
+    expect_out(TEXT("ok: %s\nseverity 0\nok: %s\n", first, own));
+}

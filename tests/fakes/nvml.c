@@ -1,0 +1,92 @@
+/* A fake NVML, whose GPUs are the fake driver's. Keys: devices (a letter each: "o" is healthy, "l"
+ * is lost, "m" has MIG on), instances, fabric, holder, reversed. */
+#include "fake.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "probe/nvml_api.h"
+
+enum { NOT_FOUND = 6, GPU_LOST = 15 };
+
+static char gpus[64];
+static char instances[8];
+
+static int physical_index(const char *handle)
+{
+    const int index = (int)(handle - gpus);
+    return fake_number("reversed", 0) ? (int)strlen(gpus) - 1 - index : index;
+}
+
+int nvmlInit_v2(void)
+{
+    FAKE_ENTER();
+    snprintf(gpus, sizeof gpus, "%s", fake_setting("devices", "o"));
+    return 0;
+}
+
+int nvmlDeviceGetCount_v2(unsigned *count)
+{
+    *count = (unsigned)strlen(gpus);
+    return 0;
+}
+
+int nvmlDeviceGetHandleByIndex_v2(unsigned index, void **handle)
+{
+    *handle = &gpus[index];
+    return gpus[index] == 'l' ? GPU_LOST : 0;
+}
+
+int nvmlDeviceGetUUID(void *handle, char *text, unsigned size)
+{
+    if ((uintptr_t)handle - (uintptr_t)instances < sizeof instances) {
+        snprintf(text, size, "MIG-%td", (char *)handle - instances);
+        return 0;
+    }
+    const unsigned word = 0x0101U * (unsigned)(physical_index(handle) + 1);
+    snprintf(text, size, "GPU-%04x%04x-%04x-%04x-%04x-%04x%04x%04x", word, word, word, word, word,
+             word, word, word);
+    return 0;
+}
+
+int nvmlDeviceGetPciInfo_v3(void *handle, nvml_pci *pci)
+{
+    *pci = (nvml_pci){.bus = 0x10 + (unsigned)physical_index(handle)};
+    return 0;
+}
+
+int nvmlDeviceGetMigMode(void *handle, unsigned *mode, unsigned *pending)
+{
+    *mode = *pending = *(char *)handle == 'm';
+    return 0;
+}
+
+int nvmlDeviceGetMaxMigDeviceCount(void *handle, unsigned *count)
+{
+    (void)handle;
+    *count = 7;
+    return 0;
+}
+
+int nvmlDeviceGetMigDeviceHandleByIndex(void *handle, unsigned index, void **instance)
+{
+    (void)handle;
+    *instance = &instances[index];
+    return (long)index < fake_number("instances", 0) ? 0 : NOT_FOUND;
+}
+
+int nvmlDeviceGetGpuFabricInfo(void *handle, nvml_fabric *fabric)
+{
+    (void)handle;
+    fabric->state = (unsigned char)fake_number("fabric", 0);
+    return 0;
+}
+
+int nvmlDeviceGetComputeRunningProcesses_v3(void *handle, unsigned *count, nvml_process *processes)
+{
+    (void)handle;
+    processes->id = (unsigned)fake_number("holder", 0);
+    *count = processes->id != 0;
+    return 0;
+}

@@ -1,0 +1,101 @@
+/* An error that the host's own call returned. */
+#include "support/system.h"
+
+#include <gpucheck/gpucheck.h>
+
+#define CUDA_ERROR(code) FACT("diagnose", GPUCHECK_LIBRARY_CUDA_DRIVER, code)
+
+TEST(a_fork_after_cuda_started_is_the_hosts_fault)
+{
+    with_fake_gpus("9.0");
+    with_fake_library("libcudnn.so.9", "91900");
+    HOST("cuinit", "warn", "fork", "cuinit", CUDA_ERROR(3),
+         FACT("diagnose", GPUCHECK_LIBRARY_CUDNN, 1001));
+    assert_int_equal(occurrences(ran.out, "broken [host-state]"), 2);
+    expect_contains(ran.out, "forked after its parent had started CUDA");
+    expect_silence();
+    HOST(CUDA_ERROR(3));
+    expect_contains(ran.out, "call cuInit first");
+}
+
+TEST(a_variable_changed_too_late_is_the_hosts_fault)
+{
+    with_fake_gpus("9.0,9.0");
+    HOST("setenv=CUDA_VISIBLE_DEVICES=", "cuinit", "setenv=CUDA_VISIBLE_DEVICES=0",
+         CUDA_ERROR(100));
+    expect_contains(ran.out, "changed after the first CUDA call");
+    HOST("setenv=CUDA_VISIBLE_DEVICES=0", "cuinit", "setenv=CUDA_VISIBLE_DEVICES=0,1",
+         CUDA_ERROR(101));
+    expect_contains(ran.out, "[host-state]");
+    HOST("cuinit", CUDA_ERROR(101));
+    expect_contains(ran.out,
+                    "[no-device] CUDA returned error 101 (no such device). This process sees 2");
+}
+
+TEST(a_fault_of_the_machine_is_given_as_in_the_report)
+{
+    with_working_kernel_side("580.65.06");
+    remove(staged("root/dev/nvidia-uvm"));
+    with_fake_gpus("9.0");
+    set_variable("libcuda_fault", "cuInit:999");
+    HOST("cuinit", FACT("diagnose", GPUCHECK_LIBRARY_CUDART, 999));
+    expect_contains(ran.out, "broken [device-node-missing] /dev/nvidia-uvm is missing");
+}
+
+TEST(an_exclusive_gpu_gives_its_holder)
+{
+    with_fake_gpus("9.0");
+    with_fake_nvml("o");
+    set_variable("libcuda_mode", "3");
+    set_variable("libnvidia-ml_holder", "4242");
+    HOST("cuinit", "warn", CUDA_ERROR(46));
+    expect_contains(ran.out, "exclusive-process mode, and process 4242 holds it");
+    expect_silence();
+}
+
+TEST(a_launch_error_is_judged_by_the_build_or_else_by_its_code)
+{
+    with_fake_gpus("12.0");
+    HOST("cuinit", CUDA_ERROR(209), CUDA_ERROR(222), "targets=sm_90", "open", CUDA_ERROR(209));
+    expect_contains(ran.out, "[no-kernel-image] CUDA returned error 209");
+    expect_contains(ran.out, "[ptx-too-new]");
+    expect_contains(ran.out, "It holds sm_90");
+}
+
+TEST(cudnn_and_opencl_errors_are_diagnosed_too)
+{
+    with_fake_gpus("7.0");
+    with_fake_library("libcudnn.so.9", "91400");
+    set_variable("libcudnn_cuda", "12090");
+    HOST(FACT("diagnose", GPUCHECK_LIBRARY_CUDNN, 5003),
+         FACT("diagnose", GPUCHECK_LIBRARY_OPENCL, -1001));
+    expect_contains(ran.out, "[cudnn-gpu-unsupported]");
+    expect_contains(ran.out, "9.10 or older");
+    expect_contains(ran.out, "[no-device] OpenCL finds no device");
+}
+
+TEST(an_error_that_the_setup_does_not_explain_says_so)
+{
+    with_fake_gpus("9.0");
+    HOST("cuinit", CUDA_ERROR(700), CUDA_ERROR(2), CUDA_ERROR(0));
+    expect_contains(
+        ran.out,
+        "could not tell [call-failed] CUDA returned error 700 (a kernel used an illegal address)");
+    expect_contains(ran.out, "free GPU memory");
+    expect_contains(ran.out, "ok [] \n");
+}
+
+TEST(out_of_memory_under_address_sanitizer_is_address_space)
+{
+    with_fake_gpus("9.0");
+    const char *source = stage_text(
+        "asan.c",
+        "#include <gpucheck/gpucheck.h>\n#include <stdio.h>\nint main(void) { const char *reason;"
+        "return !gpucheck_diagnose(0, GPUCHECK_LIBRARY_CUDA_DRIVER, 2, 0, &reason) || puts(reason) "
+        "< 0; }");
+    RUN("cc", "-fsanitize=address", source, TEXT("-I%s", source_file("include")),
+        built("libgpucheck.so"), TEXT("-Wl,-rpath,%s", built("")), "-o", staged("asan"));
+    expect_status(0);
+    RUN(staged("asan"));
+    expect_contains(ran.out, "protect_shadow_gap=0");
+}

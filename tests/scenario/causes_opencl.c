@@ -1,0 +1,102 @@
+/* OpenCL's registrations, loaders and permissions. */
+#include "support/system.h"
+
+#include <sys/stat.h>
+
+#define opencl_diagnosis(findings)                                                                 \
+    (GPUCHECK("check", "--json", "--need", "opencl"), expect_findings(findings), first_finding())
+
+TEST(each_icd_file_that_does_not_load_says_why)
+{
+    const char *library = stage_copy("icd/libgood.so", built("tests/fakes/libicd.so"));
+    const char *const cases[][2] = {
+        {"libgone.so.1\n", "libgone.so.1 is not there"},
+        {"", "is empty"},
+        {TEXT("%s\r\n", library), "CRLF"},
+        {TEXT("%s\n", stage_text("icd/libempty.so", "")), "libempty.so is empty"},
+        {TEXT("%s\n", stage_start_of("icd/libcut.so", library, 5000)), "libcut.so is truncated"},
+        {"libm.so.6\n", "has no clGetExtensionFunctionAddress"},
+    };
+    for (int index = 0; index < COUNT_OF(cases); index++) {
+        const char *file = stage_text("vendors/one.icd", cases[index][0]);
+        const char *text = opencl_diagnosis("error:library-broken");
+        expect_contains(text, cases[index][1]);
+        expect_contains(text, file);
+    }
+    with_fake_icd("libgood");
+    opencl_diagnosis("warning:library-broken");
+}
+
+TEST(an_unregistered_nvidia_driver_gives_the_file_to_create)
+{
+    with_fake_gpus("9.0");
+    stage_copy("driver/libnvidia-opencl.so.1", built("tests/fakes/libicd.so"));
+    expect_contains(opencl_diagnosis("error:opencl-unregistered"),
+                    TEXT("> %s/nvidia.icd", staged("vendors")));
+    with_real_icd("pocl");
+    GPUCHECK("--json");
+    expect_finding_names("opencl-unregistered", "OpenCL has no GPU");
+}
+
+TEST(a_registration_in_the_environment_that_the_loader_does_not_read_is_named)
+{
+    const char *file = stage_text("my venv/etc/OpenCL/vendors/pocl.icd", "libpocl.so.2\n");
+    set_variable("VIRTUAL_ENV", staged("my venv"));
+    const char *text = opencl_diagnosis("error:opencl-unregistered");
+    expect_contains(text, file);
+    expect_contains(text, TEXT("reads %s.", staged("vendors")));
+    expect_contains(text, TEXT("OCL_ICD_VENDORS='%s'", path_folder(test_memory, file)));
+}
+
+TEST(duplicate_registrations_list_those_to_remove)
+{
+    const char *library = with_fake_icd("libamd");
+    const char *second = stage_text("vendors/libamd_old.icd", library);
+    const char *third = stage_text("vendors/libamd_older.icd", stage_link("icd/link.so", library));
+    expect_contains(opencl_diagnosis("warning:opencl-duplicate"),
+                    TEXT("remove %s, %s", second, third));
+}
+
+TEST(drivers_that_clash_work_alone_but_not_together)
+{
+    with_fake_icd("libfirst");
+    with_fake_icd("libsecond");
+    set_variable("libfirst_clash", "1");
+    set_variable("libsecond_clash", "2");
+    const char *text = opencl_diagnosis("error:probe-crashed");
+    expect_contains(text, "works alone, but not all together");
+    expect_contains(text, "libsecond.icd");
+    expect_json("opencl.devices.1.name", "Fake device");
+}
+
+TEST(a_render_node_that_is_denied_is_named)
+{
+    with_fake_icd("libintel");
+    set_variable("libintel_devices", "0");
+    chmod(stage_system("/dev/dri/renderD128", ""), 0060);
+    expect_contains(opencl_diagnosis("error:device-access-denied"), "/dev/dri/renderD128");
+}
+
+TEST(an_old_loader_that_hides_a_newer_one_is_named)
+{
+    with_fake_icd("libgood");
+    RUN("cc", "-shared", "-fPIC", "-o", stage_text("old/libOpenCL.so.1", ""), "-Wl,--no-as-needed",
+        staged("icd/libgood.so"),
+        stage_text(
+            "old.c",
+            "void *clGetExtensionFunctionAddress(const char *);\n"
+            "typedef int (*call)();\n#define FORWARD(name, slot) int name(call **o, long a, long "
+            "b, long c, long d) "
+            "{ return (*o)[slot](o, a, b, c, d); }\n"
+            "FORWARD(clGetPlatformInfo, 1) FORWARD(clGetDeviceIDs, 2) FORWARD(clGetDeviceInfo, 3)\n"
+            "int clGetPlatformIDs(long a, long b, long c) { return "
+            "((call)clGetExtensionFunctionAddress(\"clIcdGetPlatformIDsKHR\"))(a, b, c); }\n"
+            "void clCreateImage(void) {}\n"),
+        "-std=gnu11");
+    expect_status(0);
+    add_to_library_path(staged("old"));
+    const char *text = opencl_diagnosis("warning:opencl-loader-old");
+    expect_contains(text, TEXT("only the API of 1.2, and a driver has 3.0. %s comes first",
+                               staged("old/libOpenCL.so.1")));
+    expect_contains(text, "hides 3.0");
+}

@@ -1,0 +1,200 @@
+/* Reports travel: --json, --from and diff. */
+#include "support/system.h"
+
+#include "locate/files.h"
+#include "os/identity.h"
+
+static const char *save(const char *name)
+{
+    GPUCHECK("--json");
+    return stage_text(name, ran.out);
+}
+
+static void with_troubled_machine(void)
+{
+    with_working_kernel_side("580.65.06");
+    with_fake_gpus("7.0,9.0");
+    with_fake_nvml("ol");
+    with_fake_library("libcudnn.so.9", "91900");
+    with_fake_icd("libgood");
+    stage_text("vendors/stale.icd", "libgone.so\n");
+}
+
+static void leave_the_machine(void)
+{
+    set_variable("LD_LIBRARY_PATH", NULL);
+    set_variable("GPUCHECK_SYSROOT", stage_folder("elsewhere"));
+    set_variable("OCL_ICD_VENDORS", staged("elsewhere"));
+}
+
+TEST(a_replay_gives_the_same_report_anywhere)
+{
+    with_troubled_machine();
+    RUN(built("gpucheck"));
+    const char *text = ran.out;
+    const char *report = save("node.json");
+    const char *saved = ran.out;
+    expect_findings("warning:gpu-lost warning:cudnn-gpu-unsupported warning:library-broken");
+    leave_the_machine();
+    const int calls = fake_calls("constructor");
+    GPUCHECK("--json", "--from", report);
+    expect_out(saved);
+    GPUCHECK("--from", report);
+    expect_out(text);
+    assert_int_equal(fake_calls("constructor"), calls);
+}
+
+TEST(check_from_a_report_finds_what_check_finds_there)
+{
+    static const char *const builds[][4] = {{"--cuda", "13.0", "--arch", "sm_90"},
+                                            {"--cuda", "14.0", "--need", "fp8"},
+                                            {"--cudnn", "9.20", "--device", "1"},
+                                            {"--cudnn", "8.9", "--cuda", "13"},
+                                            {"--need", "opencl,fp16,nccl", "--json", "--json"}};
+    with_troubled_machine();
+    with_fake_library("libcudnn.so.8", "91900");
+    const char *report = save("node.json");
+    for (int index = 0; index < COUNT_OF(builds); index++) {
+        const char *const *flags = builds[index];
+        GPUCHECK("check", "--json", flags[0], flags[1], flags[2], flags[3]);
+        const char *live = json_at("findings");
+        const int status = ran.status;
+        GPUCHECK("check", "--json", "--from", report, flags[0], flags[1], flags[2], flags[3]);
+        expect_json("findings", live);
+        expect_status(status);
+    }
+}
+
+TEST(what_a_report_does_not_cover_is_could_not_tell)
+{
+    with_fake_gpus("9.0");
+    with_fake_library("libcublas.so.13", "130200");
+    GPUCHECK("check", "--json", "--from", save("node.json"), "--need", "cublas");
+    expect_status(3);
+    expect_finding_names("probe-unavailable", "--all");
+}
+
+TEST(a_report_names_no_user_host_or_other_variable_unless_asked)
+{
+    with_fake_gpus("9.0");
+    set_variable("SECRET_TOKEN", "hunter2");
+    set_variable("SLURM_JOB_ID", "31337");
+    set_variable("CUDA_MPS_PIPE_DIRECTORY", "/home/alice/mps");
+    const char *cudnn = stage_copy("home/my env/libcudnn.so.9", built("tests/fakes/libtoolkit.so"));
+    set_variable("libcudnn_version", "91900");
+    add_to_library_path(path_folder(test_memory, cudnn));
+    GPUCHECK("check", "--all", "--json", "--cudnn", "9.20");
+    expect_json("libraries.cudnn.path", "~/my env/libcudnn.so.9");
+    expect_json("system.mps_pipe", "~/mps");
+    expect_json("host", "(absent)");
+    expect_lacks(ran.out, staged("home"));
+    expect_lacks(ran.out, "hunter2");
+    expect_lacks(ran.out, "31337");
+    GPUCHECK("--json", "--identify");
+    expect_json("libraries.cudnn.path", cudnn);
+    expect_json("host", os_host_name());
+}
+
+TEST(a_report_as_people_pass_it_on_reads_the_same)
+{
+    with_troubled_machine();
+    const char *report = save("node.json");
+    const char *saved = ran.out;
+    json_object_set_new(ran.json, "added_by_someone", json_pack("[i{sn}]", 1, "cuda"));
+    json_object_set_new(json_object_get(ran.json, "cuda"), "note", json_real(1e300));
+    const char *reformatted =
+        pool_take(test_memory, json_dumps(ran.json, JSON_COMPACT | JSON_SORT_KEYS));
+    char *wide = pool_allocate(test_memory, 2 * strlen(saved) + 2);
+    memcpy(wide, (char[]){'\xff', '\xfe'}, 2);
+    for (size_t index = 0; saved[index]; index++)
+        wide[2 + 2 * index] = saved[index];
+    const char *const files[] = {
+        stage_text("mark.json", TEXT("\xef\xbb\xbf%s", saved)),
+        stage_text("crlf.json", text_replace(test_memory, saved, "\n", "\r\n")),
+        stage_text("reformatted.json", reformatted),
+        stage_bytes("wide.json", wide, 2 * strlen(saved) + 2)};
+    for (int index = 0; index < COUNT_OF(files); index++) {
+        GPUCHECK("--json", "--from", files[index]);
+        expect_out(saved);
+    }
+    RUN("sh", "-c", TEXT("cat %s | %s --json --from -", report, built("gpucheck")));
+    expect_out(saved);
+}
+
+TEST(a_bad_report_is_exit_2_and_the_cause)
+{
+    with_fake_gpus("9.0");
+    const char *report = save("node.json");
+    const char *const cases[][2] = {
+        {stage_start_of("cut.json", report, 200), "cut off"},
+        {stage_text("empty.json", ""), "empty"},
+        {stage_text("text.json", "CUDA\n  driver"), "not valid JSON (line 1"},
+        {stage_text("foreign.json", "{\"name\": \"x\"}"), "not a gpucheck report"},
+        {stage_text("bare.json", "{\"schema\": 1}"), "not a gpucheck report"},
+        {stage_text("later.json", "{\"schema\": 2, \"cuda\": {}}"), "schema 2"},
+        {stage_text("type.json", "{\"schema\": 1, \"cuda\": {\"status\": \"ok\", \"devices\": "
+                                 "[{\"compute_capability\": 9}]}}"),
+         "\"cuda.devices.0.compute_capability\" is not a version"},
+        {stage_bytes("huge.json", pool_allocate(test_memory, 17 << 20), 17 << 20),
+         "larger than 16 MB"},
+        {staged("absent.json"), "No such file"},
+        {staged(""), "directory"},
+    };
+    for (int index = 0; index < COUNT_OF(cases); index++) {
+        GPUCHECK("--from", cases[index][0]);
+        expect_status(2);
+        expect_out("");
+        expect_contains(ran.err, cases[index][0]);
+        expect_contains(ran.err, cases[index][1]);
+    }
+}
+
+static bool holds_all_of(const json_t *whole, const json_t *part)
+{
+    const char *key = NULL;
+    const json_t *value = NULL;
+    size_t index = 0;
+    json_object_foreach ((json_t *)part, key, value)
+        if (!text_has_word("findings gpucheck", key) &&
+            !holds_all_of(json_object_get(whole, key), value))
+            return false;
+    json_array_foreach (part, index, value)
+        if (!holds_all_of(json_array_get(whole, index), value))
+            return false;
+    return json_is_object(part) || json_is_array(part) || json_equal(whole, part);
+}
+
+TEST(every_sample_report_opens_whole)
+{
+    const text_list samples = paths_below(test_memory, source_file("tests/reports"), "*.json");
+    assert_true(samples.count > 0);
+    FOR_EACH (sample, samples) {
+        json_t *original = json_load_file(*sample, 0, NULL);
+        GPUCHECK("--json", "--from", *sample);
+        if (!original || !holds_all_of(ran.json, original))
+            fail_msg("%s lost something: %s", *sample, ran.err);
+        json_decref(original);
+    }
+}
+
+TEST(diff_groups_like_machines_and_shows_how_the_odd_one_differs)
+{
+    with_fake_gpus("9.0,9.0");
+    with_fake_library("libcudnn.so.9", "91900");
+    const char *first = save("a.json");
+    const char *second =
+        stage_text("b.json", text_replace(test_memory, ran.out, "GPU-01", "GPU-ff"));
+    GPUCHECK("diff", first, second);
+    expect_contains(ran.out, "2 machines, all alike");
+    set_variable("libcudnn_version", "91002");
+    const char *odd = save("odd\033.json");
+    GPUCHECK("diff", odd, first, second);
+    expect_status(0);
+    expect_out(TEXT("2 machines in the largest group: %s %s\n\n1 machine differs: %s\\x1b.json\n"
+                    "  libraries.cudnn.version  9.10.2  usually 9.19.0\n",
+                    first, second, staged("odd")));
+    GPUCHECK("diff", "--json", first, stage_text("bad.json", "{"), second, odd);
+    expect_status(2);
+    expect_contains(ran.err, "bad.json");
+    expect_json("groups.1.differences.0.usual", "9.19.0");
+}
