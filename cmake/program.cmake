@@ -6,7 +6,7 @@ if(NOT GPUCHECK_JANSSON_LIBRARY OR NOT GPUCHECK_JANSSON_INCLUDE)
         "Ubuntu) or jansson-devel (Fedora), or pass -DGPUCHECK_BUILD_PROGRAM=OFF for the library alone.")
 endif()
 
-gpucheck_sources_in(sources report)
+gpucheck_sources_in(sources report toolkit)
 add_library(gpucheck_program_parts STATIC ${sources} $<TARGET_OBJECTS:gpucheck_core>)
 gpucheck_compile_as_ours(gpucheck_program_parts)
 target_include_directories(gpucheck_program_parts SYSTEM PUBLIC ${GPUCHECK_JANSSON_INCLUDE})

@@ -21,6 +21,9 @@ typedef enum {
     OPTION_ARCH,
     OPTION_NEED,
     OPTION_DEVICE,
+    OPTION_PATH,
+    OPTION_TRY_COMPILE,
+    OPTION_CFLAGS,
     OPTION_COUNT
 } option_id;
 
@@ -58,4 +61,5 @@ bool use_colour(void);
 int command_report(const invocation *call);
 int command_diff(const invocation *call);
 int command_check(const invocation *call);
+int command_find(const invocation *call);
 int command_explain(const invocation *call);

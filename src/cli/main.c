@@ -14,6 +14,7 @@ static const char usage[] =
     "Usage: gpucheck [--only LIST] [--all]      what is here and what is wrong\n"
     "       gpucheck diff REPORT...             how machines differ\n"
     "       gpucheck check [BUILD OPTIONS]      will that build run here?\n"
+    "       gpucheck find LIBRARY[=VERSION]...  headers and libraries, for build systems\n"
     "       gpucheck explain [CODE]             what a finding means\n"
     "\n"
     "  --only LIST    cuda, opencl, or libraries such as cudnn, nvrtc, nccl, cublas\n"
@@ -30,6 +31,12 @@ static const char usage[] =
     "  --need LIST    features and libraries: fp64,nvrtc,opencl,'cublas>=12.1'\n"
     "  --device N     judge that device alone\n"
     "\n"
+    "Options of find:\n"
+    "  --path DIR     search below DIR in place of the usual folders\n"
+    "  --all          list every installation\n"
+    "  --try-compile  also compile and link against cuDNN or warp-ctc, with $CC and --cflags "
+    "FLAGS\n"
+    "\n"
     "Exit status: 0 fine, 1 an error was found, 2 bad usage or input, 3 could not tell.\n";
 
 /* Above any character, which getopt uses for its own results. */
@@ -39,12 +46,21 @@ enum { FIRST_OPTION = 256 };
     [OPTION_##id] = {name, argument, NULL, FIRST_OPTION + OPTION_##id}
 
 static const struct option options[OPTION_COUNT + 1] = {
-    OPTION(JSON, "json", no_argument),         OPTION(HELP, "help", no_argument),
-    OPTION(VERSION, "version", no_argument),   OPTION(ONLY, "only", required_argument),
-    OPTION(ALL, "all", no_argument),           OPTION(FROM, "from", required_argument),
-    OPTION(IDENTIFY, "identify", no_argument), OPTION(CUDA, "cuda", required_argument),
-    OPTION(CUDNN, "cudnn", required_argument), OPTION(ARCH, "arch", required_argument),
-    OPTION(NEED, "need", required_argument),   OPTION(DEVICE, "device", required_argument),
+    OPTION(JSON, "json", no_argument),
+    OPTION(HELP, "help", no_argument),
+    OPTION(VERSION, "version", no_argument),
+    OPTION(ONLY, "only", required_argument),
+    OPTION(ALL, "all", no_argument),
+    OPTION(FROM, "from", required_argument),
+    OPTION(IDENTIFY, "identify", no_argument),
+    OPTION(CUDA, "cuda", required_argument),
+    OPTION(CUDNN, "cudnn", required_argument),
+    OPTION(ARCH, "arch", required_argument),
+    OPTION(NEED, "need", required_argument),
+    OPTION(DEVICE, "device", required_argument),
+    OPTION(PATH, "path", required_argument),
+    OPTION(TRY_COMPILE, "try-compile", no_argument),
+    OPTION(CFLAGS, "cflags", required_argument),
 };
 
 typedef struct {
@@ -62,6 +78,8 @@ static const command commands[] = {
     {"", command_report, MACHINE_OPTIONS | OPTION_BIT(ONLY)},
     {"diff", command_diff, 0},
     {"check", command_check, MACHINE_OPTIONS | BUILD_OPTIONS},
+    {"find", command_find,
+     OPTION_BIT(ALL) | OPTION_BIT(PATH) | OPTION_BIT(TRY_COMPILE) | OPTION_BIT(CFLAGS)},
     {"explain", command_explain, 0},
 };
 

@@ -1,0 +1,59 @@
+#include "toolkit/header_file.h"
+
+#include "locate/files.h"
+#include "os/file.h"
+#include "toolkit/header.h"
+#include "toolkit/paths.h"
+
+#include <errno.h>
+
+/* cuda.h has over a megabyte, and states its version in the first 15 kB. */
+enum { FIRST_PART = 24 << 10 };
+
+static header_file read_header(pool *memory, const char *folder, const char *path, component which)
+{
+    header_file header = {folder, path};
+    char start[FIRST_PART + 1];
+    os_file file;
+    const int error = os_file_open(&file, path);
+    size_t length = file.size < FIRST_PART ? (size_t)file.size : FIRST_PART;
+    const bool read = !error && os_file_read(&file, 0, start, length);
+    os_file_close(&file);
+    memory->failed |= os_error_is_shortage(error);
+    if (!read || !length) {
+        header.problem = read              ? "is empty"
+                         : error == ENOENT ? "is a broken link"
+                                           : "cannot be read";
+        return header;
+    }
+    /* Half a line could hold half a number. */
+    const bool is_whole = length == file.size;
+    while (!is_whole && length && start[length - 1] != '\n' && start[length - 1] != '\r')
+        length--;
+    start[length] = '\0';
+    header.version = header_version(start, which);
+    const bool may_state = component_info_of(which)->macros[0] || which == COMPONENT_OPENCL;
+    if (!version_known(header.version) && !is_whole && may_state)
+        header.version = header_version(or_else(read_trimmed(memory, path), ""), which);
+    return header;
+}
+
+header_file header_file_in(pool *memory, const char *folder, component which)
+{
+    const component_info *info = component_info_of(which);
+    const char *main_path = path_join(memory, folder, info->header);
+    header_file header = {0};
+    if (os_name_exists(main_path))
+        header = read_header(memory, folder, main_path, which);
+    /* What the main header states is what a compiler sees, whatever an upgrade left beside it. */
+    if (header.problem || version_known(header.version))
+        return header;
+
+    const text_list patterns = text_split(memory, info->version_headers, " ");
+    FOR_EACH (pattern, patterns) {
+        const text_list paths = paths_matching(memory, folder, *pattern);
+        if (paths.count)
+            return read_header(memory, folder, paths.items[0], which);
+    }
+    return header;
+}
