@@ -24,8 +24,11 @@ static void add_all(pool *memory, base_list *bases, text_list paths, const char 
         LIST_ADD(memory, bases, (&(base){*path, origin}));
 }
 
-base_list default_bases(pool *memory)
+base_list default_bases(search *run)
 {
+    if (run->defaults.count)
+        return run->defaults;
+    pool *memory = run->memory;
     base_list bases = {0};
     static const char *const variables[] = {"CUDA_HOME", "CUDA_PATH", "VIRTUAL_ENV",
                                             "CONDA_PREFIX"};
@@ -41,6 +44,7 @@ base_list default_bases(pool *memory)
                             "ProgramFiles"};
         LIST_ADD(memory, &bases, &below);
     }
+    run->defaults = bases;
     return bases;
 }
 
@@ -54,7 +58,7 @@ static void add_chosen(pool *memory, base_list *bases, const char *list, const c
     }
 }
 
-base_list general_bases(search *run)
+static base_list general_bases(search *run)
 {
     pool *memory = run->memory;
     base_list bases = {0};
@@ -62,7 +66,7 @@ base_list general_bases(search *run)
         add_chosen(memory, &bases, *list, "--path", true);
     if (!bases.count)
         add_chosen(memory, &bases, variable_text(memory, "TF_CUDA_PATHS"), "TF_CUDA_PATHS", false);
-    return bases.count ? bases : default_bases(memory);
+    return bases.count ? bases : default_bases(run);
 }
 
 base_list bases_of_component(search *run, component which)

@@ -22,7 +22,7 @@ static const component_info components[COMPONENT_COUNT] = {
     [COMPONENT_CUSPARSE] = {GPUCHECK_LIBRARY_CUSPARSE, "cusparse.h", "cusparse",
         MACROS("CUSPARSE_VER"), "TF_CUSPARSE_VERSION", .macros_since_cuda = {11, 0, 0}},
     [COMPONENT_CUDNN] = {GPUCHECK_LIBRARY_CUDNN, "cudnn.h", "cudnn",
-        "cudnn_version.h cudnn_version_v*.h", {"CUDNN_MAJOR", "CUDNN_MINOR", "CUDNN_PATCHLEVEL"},
+        "cudnn_version.h cudnn_version_v9.h cudnn_version_v8.h", {"CUDNN_MAJOR", "CUDNN_MINOR", "CUDNN_PATCHLEVEL"},
         "TF_CUDNN_VERSION", "CUDNN_INSTALL_PATH"},
     [COMPONENT_NCCL] = {GPUCHECK_LIBRARY_NCCL, "nccl.h", "nccl",
         MACROS("NCCL"), "TF_NCCL_VERSION", "NCCL_INSTALL_PATH"},

@@ -3,7 +3,6 @@
 #include "locate/files.h"
 #include "os/file.h"
 #include "toolkit/header.h"
-#include "toolkit/paths.h"
 
 #include <errno.h>
 
@@ -49,11 +48,11 @@ header_file header_file_in(pool *memory, const char *folder, component which)
     if (header.problem || version_known(header.version))
         return header;
 
-    const text_list patterns = text_split(memory, info->version_headers, " ");
-    FOR_EACH (pattern, patterns) {
-        const text_list paths = paths_matching(memory, folder, *pattern);
-        if (paths.count)
-            return read_header(memory, folder, paths.items[0], which);
+    const text_list names = text_split(memory, info->version_headers, " ");
+    FOR_EACH (name, names) {
+        const char *path = path_join(memory, folder, *name);
+        if (os_name_exists(path))
+            return read_header(memory, folder, path, which);
     }
     return header;
 }

@@ -98,7 +98,7 @@ static bool fits_toolkit(choice *state, package *found)
 
 static bool add_member(search *run, installation *cuda, component which, package *member)
 {
-    /* These are not what the user is told was looked for. */
+    /* A failure lists the places where CUDA itself was looked for. */
     const remark_list looked_in = run->looked_in;
     run->looked_in = (remark_list){0};
     const installation_list found = choose(run, which, cuda, false);
@@ -205,8 +205,11 @@ bool find_runtime_for(search *run, const package *user, package *runtime)
     pool *memory = run->memory;
     site_walk walk = {run, COMPONENT_CUDA};
     LIST_ADD(memory, &walk.bases, (&(base){.path = user->place->root}));
+    const char *wheels = path_folder(memory, user->place->root);
+    if (text_equals(path_name(wheels), "nvidia"))
+        LIST_ADD(memory, &walk.bases, (&(base){wheels, "beside its wheel"}));
     add_bases(memory, &walk.bases, bases_of_component(run, COMPONENT_CUDA));
-    add_bases(memory, &walk.bases, default_bases(memory));
+    add_bases(memory, &walk.bases, default_bases(run));
     *runtime = (package){0};
     each_package(&walk, NO_VERSION, take_first, runtime);
     return runtime->header != NULL;

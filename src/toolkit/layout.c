@@ -3,16 +3,18 @@
 #include "os/system.h"
 #include "toolkit/paths.h"
 
-/* The numbered folders are those of cuDNN on Windows, one for each CUDA. */
 static const char *const patterns[PURPOSE_COUNT] = {
     [FOR_HEADERS] = ". include include/cuda include/*-linux-* extras/CUPTI/include "
-                    "include/cuda/CUPTI targets/*/include include/[0-9]*.[0-9]",
-    [FOR_LIBRARIES] = ". lib64 lib lib/*-linux-* lib/x64 extras/CUPTI/* targets/*/lib "
-                      "lib/[0-9]*/x64 build",
+                    "include/cuda/CUPTI targets/*/include",
+    [FOR_LIBRARIES] = ". lib64 lib lib/*-linux-* lib/x64 extras/CUPTI/* targets/*/lib build",
     [FOR_NVCC] = ". bin",
     [FOR_LIBDEVICE] = "nvvm/libdevice share/cuda lib/nvidia-cuda-toolkit/libdevice "
                       "lib/cuda/nvvm/libdevice",
 };
+
+/* cuDNN's folder on Windows, v9.y, has these for each CUDA. */
+static const char *const numbered_patterns[PURPOSE_COUNT] = {
+    [FOR_HEADERS] = "include/[0-9]*", [FOR_LIBRARIES] = "lib/[0-9]*/x64"};
 
 /* A base may be site-packages itself, its nvidia folder, or a Python environment. */
 static const char wheel_homes[] =
@@ -32,7 +34,7 @@ static void add_folders(pool *memory, text_list *folders, const char *root, cons
         FOR_EACH (path, paths) {
             if (text_contains(*path + strlen(root), processor) != native || !os_is_folder(*path))
                 continue;
-            const char *folder = path_normalised(memory, *path);
+            const char *folder = *path == root ? root : path_normalised(memory, *path);
             if (!text_list_has(*folders, folder))
                 text_list_add(memory, folders, folder);
         }
@@ -47,6 +49,9 @@ text_list site_folders(pool *memory, site *place, purpose use)
     const text_list relative = layout_patterns(memory, use);
     FOR_EACH (pattern, relative)
         add_folders(memory, &place->folders[use], place->root, *pattern);
+    const char *name = path_name(place->root);
+    if (numbered_patterns[use] && name[0] == 'v' && is_digit(name[1]))
+        add_folders(memory, &place->folders[use], place->root, numbered_patterns[use]);
     return place->folders[use];
 }
 
@@ -74,27 +79,44 @@ text_list roots_beside(pool *memory, const char *root, component which)
     return roots;
 }
 
-static text_list roots_below(pool *memory, const char *folder, component which)
+static site *site_of(search *run, const char *root)
 {
-    text_list roots = {0};
-    text_list_add(memory, &roots, folder);
-    add_folders(memory, &roots, folder, "Library"); /* conda on Windows */
+    FOR_EACH (place, run->sites)
+        if (text_equals((*place)->root, root))
+            return *place;
+    site *added = pool_duplicate(run->memory, &(site){.root = root}, sizeof *added);
+    if (added)
+        LIST_ADD(run->memory, &run->sites, &added);
+    return added;
+}
 
-    text_list homes = {0};
-    if (text_equals(path_name(folder), "nvidia"))
-        text_list_add(memory, &homes, folder);
+static void list_inner_roots(pool *memory, site *outer)
+{
+    outer->inner_listed = true;
+    if (text_equals(path_name(outer->root), "nvidia"))
+        text_list_add(memory, &outer->wheel_homes, outer->root);
     const text_list home_patterns = text_split(memory, wheel_homes, " ");
     FOR_EACH (pattern, home_patterns)
-        add_folders(memory, &homes, folder, *pattern);
+        add_folders(memory, &outer->wheel_homes, outer->root, *pattern);
+    add_folders(memory, &outer->inner_roots, outer->root, "Library"); /* conda on Windows */
+    FOR_EACH (home, outer->wheel_homes)
+        add_folders(memory, &outer->inner_roots, *home, "cu[0-9]*");
+}
+
+static text_list roots_below(pool *memory, site *outer, component which)
+{
+    if (!outer->inner_listed)
+        list_inner_roots(memory, outer);
+    text_list roots = {0};
+    text_list_add(memory, &roots, outer->root);
+    FOR_EACH (root, outer->inner_roots)
+        text_list_add(memory, &roots, *root);
     const char *wheel = component_info_of(which)->wheel_folder;
-    FOR_EACH (home, homes) {
-        add_folders(memory, &roots, *home, "cu[0-9]*");
+    FOR_EACH (home, outer->wheel_homes)
         if (wheel)
             add_folders(memory, &roots, *home, wheel);
-    }
-
-    add_folders(memory, &roots, folder, in_hpc_sdk(memory, which, "[0-9]*"));
-    const text_list beside = roots_beside(memory, folder, which);
+    add_folders(memory, &roots, outer->root, in_hpc_sdk(memory, which, "[0-9]*"));
+    const text_list beside = roots_beside(memory, outer->root, which);
     FOR_EACH (root, beside)
         text_list_add(memory, &roots, *root);
     return roots;
@@ -102,22 +124,14 @@ static text_list roots_below(pool *memory, const char *folder, component which)
 
 static void add_site(site_walk *walk, const char *root, bool chosen)
 {
-    search *run = walk->run;
-    FOR_EACH (place, walk->sites)
-        if (text_equals((*place)->root, root))
-            return;
-    site *added = NULL;
-    FOR_EACH (place, run->sites)
-        if (text_equals((*place)->root, root))
-            added = *place;
-    if (!added) {
-        added = pool_duplicate(run->memory, &(site){.root = root}, sizeof *added);
-        if (!added)
-            return;
-        LIST_ADD(run->memory, &run->sites, &added);
-    }
+    site *added = site_of(walk->run, root);
+    if (!added)
+        return;
     added->chosen |= chosen;
-    LIST_ADD(run->memory, &walk->sites, &added);
+    FOR_EACH (place, walk->sites)
+        if (*place == added)
+            return;
+    LIST_ADD(walk->run->memory, &walk->sites, &added);
     os_trace("looking for %s in %s", component_title(walk->which), root);
 }
 
@@ -125,18 +139,22 @@ static void enter_base(site_walk *walk, const base *each)
 {
     search *run = walk->run;
     pool *memory = run->memory;
+    if (!each->origin) {
+        add_site(walk, each->path, false);
+        return;
+    }
     const text_list folders = base_folders(run, each, walk->which);
-    if (!folders.count && each->origin)
+    if (!folders.count)
         remark_add(memory, &run->looked_in, or_else(each->path, each->origin),
                    each->path ? pool_format(memory, "%s: no such folder", each->origin)
                               : "does not list it");
     FOR_EACH (folder, folders) {
-        const text_list roots = roots_below(memory, path_normalised(memory, *folder), walk->which);
+        site *outer = site_of(run, path_normalised(memory, *folder));
+        const text_list roots = outer ? roots_below(memory, outer, walk->which) : (text_list){0};
         FOR_EACH (root, roots) {
             add_site(walk, *root, each->chosen);
-            if (each->origin)
-                remark_add(memory, &run->looked_in, root == roots.items ? *folder : *root,
-                           each->origin);
+            remark_add(memory, &run->looked_in, root == roots.items ? *folder : *root,
+                       each->origin);
         }
     }
 }

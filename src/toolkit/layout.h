@@ -8,8 +8,13 @@ typedef enum { FOR_HEADERS, FOR_LIBRARIES, FOR_NVCC, FOR_LIBDEVICE, PURPOSE_COUN
 struct site {
     const char *root; /* normalised */
     bool chosen;      /* it is below a base that the user chose */
+
+    /* What has been read of it, which every component would otherwise read again. */
     bool listed[PURPOSE_COUNT];
     text_list folders[PURPOSE_COUNT];
+    bool inner_listed;
+    text_list inner_roots;
+    text_list wheel_homes;
     bool cuda_read;
     gpucheck_version cuda;
 };

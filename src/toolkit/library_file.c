@@ -83,6 +83,15 @@ static const char *problem_by_magic(const char *path, const char *magics)
     return "is not a library";
 }
 
+/* Null if the loader could use it. Always follow with elf_close. */
+static const char *open_library(host *process, elf_file *elf, const char *path)
+{
+    if (!elf_open(elf, process->memory, path) && elf_is_for_this_processor(elf) &&
+        elf->header.e_type == ET_DYN)
+        return NULL;
+    return or_else(lookup_file(process, path, ORIGIN_OPTIONS).fault.detail, "cannot be read");
+}
+
 /* From version 8, libcudnn aborts the process when it cannot load one of its parts. */
 static const char *damaged_cudnn_part(host *process, const library_file *front)
 {
@@ -91,9 +100,11 @@ static const char *damaged_cudnn_part(host *process, const library_file *front)
         paths_matching(memory, path_folder(memory, front->path),
                        pool_format(memory, "libcudnn_*.so.%d", front->version.major));
     FOR_EACH (part, parts) {
-        const lookup found = lookup_file(process, *part, ORIGIN_OPTIONS);
-        if (found.result != LOOKUP_FOUND)
-            return pool_format(memory, "needs %s, which %s", path_name(*part), found.fault.detail);
+        elf_file elf;
+        const char *problem = open_library(process, &elf, *part);
+        elf_close(&elf);
+        if (problem)
+            return pool_format(memory, "needs %s, which %s", path_name(*part), problem);
     }
     return NULL;
 }
@@ -127,14 +138,10 @@ static void read_contents(host *process, const elf_file *elf, component which, l
 
 static void read_elf(host *process, component which, library_file *file)
 {
-    const lookup found = lookup_file(process, file->path, ORIGIN_OPTIONS);
-    if (found.result != LOOKUP_FOUND) {
-        file->problem = found.fault.detail;
-        return;
-    }
     elf_file elf;
-    elf_open(&elf, process->memory, file->path);
-    read_contents(process, &elf, which, file);
+    file->problem = open_library(process, &elf, file->path);
+    if (!file->problem)
+        read_contents(process, &elf, which, file);
     elf_close(&elf);
     if (!file->problem && which == COMPONENT_CUDNN)
         file->problem = damaged_cudnn_part(process, file);

@@ -17,6 +17,14 @@ typedef struct {
 
 typedef LIST(remark) remark_list;
 
+typedef struct {
+    const char *path;   /* may be a pattern, and need not exist; null for the loader's cache */
+    const char *origin; /* "CUDA_HOME"; null for the root of a site that is known already */
+    bool chosen;        /* by the user, in place of the defaults */
+} base;
+
+typedef LIST(base) base_list;
+
 typedef struct site site;
 
 typedef struct {
@@ -27,6 +35,7 @@ typedef struct {
     int timeout_ms;
 
     host process;
+    base_list defaults;
     LIST(site *) sites; /* those seen so far, so that each is listed once */
     remark_list looked_in;
     remark_list turned_down;
