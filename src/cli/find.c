@@ -176,7 +176,7 @@ static void print_result(const invocation *call, installation_list all)
 
 int command_find(const invocation *call)
 {
-    search run;
+    search run = {0};
     trial_options trial_with = {0};
     const char *problem = read_request(call, &run, &trial_with);
     if (problem)

@@ -60,15 +60,18 @@ static bool has_another(pool *memory, const char *toolkit, purpose use, const ch
 }
 
 /* Links into packages that hold one part each, as Nix and Spack make them, are fine. */
-static bool come_from_one_toolkit(search *run, const nvcc *found)
+static bool come_from_one_toolkit(search *run, const package *runtime, const nvcc *found)
 {
     pool *memory = run->memory;
     const char *compiler = path_normalised(memory, found->path);
     const char *libdevice = path_normalised(memory, found->libdevice);
     const char *of_compiler = toolkit_of_nvcc(memory, compiler);
     const char *of_libdevice = toolkit_of_libdevice(memory, libdevice);
+    /* A script that runs nvcc, in a prefix whose other files are links into that toolkit. */
+    const bool is_wrapper = text_starts_with(path_normalised(memory, runtime->header),
+                                             path_join(memory, of_libdevice, ""));
     if (text_equals(of_compiler, of_libdevice) ||
-        (!has_another(memory, of_libdevice, FOR_NVCC, compiler) &&
+        ((is_wrapper || !has_another(memory, of_libdevice, FOR_NVCC, compiler)) &&
          !has_another(memory, of_compiler, FOR_LIBDEVICE, libdevice)))
         return true;
     return turn_down(run, found->libdevice, "comes from the toolkit %s, but nvcc from %s",
@@ -83,7 +86,7 @@ static bool has_contents(search *run, const char *path)
     return (!error && file.size) || turn_down(run, path, error ? "cannot be read" : "is empty");
 }
 
-static bool find_libdevice(site_walk *walk, site *place, nvcc *found)
+static bool find_libdevice(site_walk *walk, site *place, const package *runtime, nvcc *found)
 {
     search *run = walk->run;
     pool *memory = run->memory;
@@ -91,7 +94,7 @@ static bool find_libdevice(site_walk *walk, site *place, nvcc *found)
     if (!found->libdevice)
         found->libdevice = file_in(memory, &(site){.root = found->toolkit}, FOR_LIBDEVICE);
     if (found->libdevice)
-        return has_contents(run, found->libdevice) && come_from_one_toolkit(run, found);
+        return has_contents(run, found->libdevice) && come_from_one_toolkit(run, runtime, found);
 
     turn_down(run, found->path, "has no libdevice.10.bc in its toolkit, %s", found->toolkit);
     for (int index = 0; (place = site_at(walk, index)); index++) {
@@ -122,7 +125,7 @@ static bool nvcc_serves(site_walk *walk, site *place, const package *runtime, nv
                          version_text(memory, found->version), runtime->header,
                          version_text(memory, runtime->version));
     return grants_wish(run, COMPONENT_CUDA, found->path, found->version) &&
-           find_libdevice(walk, place, found);
+           find_libdevice(walk, place, runtime, found);
 }
 
 bool nvcc_find(site_walk *walk, package *runtime, nvcc *found)
