@@ -148,6 +148,9 @@ typedef void gpucheck_logger(void *context, gpucheck_severity severity, const ch
 
 #define GPUCHECK_ANY_DEVICE (-1)
 
+/* For `targets`: read them from the file of the module where GPUCHECK_BUILD is expanded. */
+#define GPUCHECK_OWN_TARGETS "own"
+
 /* Start from GPUCHECK_BUILD, then set what else is known. A null field is not stated. */
 typedef struct gpucheck_build {
     size_t size;

@@ -3,6 +3,7 @@
 #include "api/answers.h"
 #include "api/visibility.h"
 #include "evidence/evidence.h"
+#include "locate/cudnn_code.h"
 #include "locate/cudnn_parts.h"
 #include "locate/dependencies.h"
 #include "locate/installed.h"
@@ -103,6 +104,10 @@ static void read_process(gathering *round)
 {
     if (round->process.memory)
         return;
+    if (round->snapshot->stand_in) {
+        round->process = *round->snapshot->stand_in;
+        return;
+    }
     host_read(&round->process, round->memory, round->snapshot->caller);
     if (round->snapshot->preloads_wheels)
         host_put_first(&round->process, wheel_folders(round->memory));
@@ -140,10 +145,11 @@ static void begin(gathering *round, inquiry *asked)
     if (asked->subject >= SUBJECT_SYSTEM)
         return;
     const location *pinned = round->snapshot->pinned ? &round->snapshot->pinned[library] : NULL;
-    asked->found = pinned ? lookup_file(&round->process, pinned->found_as, pinned->origin)
-                          : locate_library(&round->process, library,
-                                           build_soname(round->memory, described, library),
-                                           round->snapshot->folders);
+    asked->found = pinned && pinned->found_as
+                       ? lookup_file(&round->process, pinned->found_as, pinned->origin)
+                       : locate_library(&round->process, library,
+                                        build_soname(round->memory, described, library),
+                                        round->snapshot->folders);
     if (asked->found.result == LOOKUP_ABSENT)
         asked->facts.state = STATE_ABSENT;
     else if (asked->found.result == LOOKUP_UNUSABLE)
@@ -215,8 +221,10 @@ static void conclude(gathering *round, inquiry *asked)
         result->cuda.variables = driver_variables(round->memory);
         result->cuda.release = driver_release(result->file.path);
     }
-    if (asked->subject == GPUCHECK_LIBRARY_CUDNN && asked->found.result != LOOKUP_UNUSABLE)
+    if (asked->subject == GPUCHECK_LIBRARY_CUDNN && asked->found.result != LOOKUP_UNUSABLE) {
         cudnn_locate_parts(&round->process, result);
+        cudnn_read_targets(round->memory, result);
+    }
     explain_faults(round, asked->subject, result);
 }
 

@@ -1,6 +1,9 @@
 #include "api/snapshot.h"
 
 #include "api/gather.h"
+#include "binary/fatbin.h"
+#include "os/loader.h"
+#include "os/system.h"
 #include "rules/rule.h"
 
 #include <stdlib.h>
@@ -60,12 +63,44 @@ judgement snapshot_trial(const gpucheck_snapshot *snapshot, pool *scratch, judge
     return (judgement){scratch, .build = &snapshot->build, .mode = mode, .scope = ALL_SUBJECTS};
 }
 
-void snapshot_judge(gpucheck_snapshot *snapshot, judgement *trial, machine *known)
+static void judge_gathering(gpucheck_snapshot *snapshot, judgement *trial, machine *known)
 {
-    trial->machine = known;
     /* Each round gathers all that it was asked for, or runs out of memory. */
     for (judge(trial); trial->wanted && !trial->memory->failed; judge(trial))
         gather(snapshot, trial->wanted, trial->memory, known);
+}
+
+/* Judges again with the code of the caller's module. False if more code could change the answer. */
+static bool judge_own_code(gpucheck_snapshot *snapshot, judgement *trial, machine *known,
+                           bool search)
+{
+    pool *memory = trial->memory;
+    const os_guard guard = os_guard_begin();
+    const char *path = pool_take(memory, os_module_path(snapshot->caller));
+    const file_code code = fatbin_read_path(memory, or_else(path, "the build"), search);
+    os_guard_end(guard);
+    build *whole = pool_duplicate(memory, trial->build, sizeof *whole);
+    if (!whole)
+        return true;
+    whole->files = (file_code_list){0};
+    if (code_containers(&code, code_deciding_place(&code)) || code.incomplete)
+        LIST_ADD(memory, &whole->files, &code);
+    trial->build = whole;
+    judge_gathering(snapshot, trial, known);
+    FOR_EACH (found, trial->findings)
+        if (found->kind == FINDING_NO_KERNEL_IMAGE || found->kind == FINDING_PTX_TOO_NEW)
+            return false;
+    return whole->files.count;
+}
+
+void snapshot_judge(gpucheck_snapshot *snapshot, judgement *trial, machine *known)
+{
+    trial->machine = known;
+    judge_gathering(snapshot, trial, known);
+    /* Searching all of a module's data is slow, so it is left until the answer would be no. */
+    if (trial->build->reads_own_code && trial->verdicts.count &&
+        !judge_own_code(snapshot, trial, known, false))
+        judge_own_code(snapshot, trial, known, true);
 }
 
 static void report_malformed(judgement *trial, const char *problem, const char *fix)

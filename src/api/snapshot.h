@@ -3,6 +3,7 @@
 
 #include "api/registry.h"
 #include "api/settings.h"
+#include "locate/host.h"
 #include "rules/judge.h"
 
 struct gpucheck_snapshot {
@@ -14,7 +15,8 @@ struct gpucheck_snapshot {
     bool fresh;
     bool as_new_process;    /* the driver is asked in a child even if the host has started it */
     bool preloads_wheels;   /* as a Python framework does */
-    const location *pinned; /* by library: probe these files, with no search; or null */
+    const location *pinned; /* by library: files to probe with no search; or null */
+    const host *stand_in;   /* search as this process would, in place of ours; or null */
     void (*on_slow)(int subject, int timeout_ms);
 
     _Atomic(const facts *) gathered[SUBJECT_COUNT];

@@ -2,14 +2,16 @@
 
 #include "api/gather.h"
 #include "cli/alternatives.h"
+#include "cli/file_libraries.h"
 #include "cli/saved.h"
 #include "locate/files.h"
 #include "locate/python.h"
 #include "os/identity.h"
 #include "os/system.h"
-#include "report/json.h"
+#include "report/binaries.h"
 #include "report/redact.h"
 #include "rules/alternatives.h"
+#include "rules/needs.h"
 
 static void say_slow(int subject, int timeout_ms)
 {
@@ -62,10 +64,12 @@ static int print(const invocation *call, const judgement *judged)
     }
     if (call->memory->failed)
         return EXIT_COULD_NOT_TELL;
-    if (has_option(call, OPTION_JSON))
+    if (has_option(call, OPTION_JSON)) {
         json_print(stdout, report_to_json(call->memory, &report));
-    else
+    } else {
+        binaries_print_brief(stdout, call->memory, judged->build->files, use_colour());
         report_print_text(stdout, call->memory, &report, use_colour());
+    }
     return exit_status(judged->findings);
 }
 
@@ -88,24 +92,33 @@ static identity own_identity(pool *memory)
     return own;
 }
 
-static void judge_whole(judgement *trial, const machine *known)
+static void judge_whole(judgement *trial, const machine *known, const file_build *files)
 {
     trial->machine = known;
-    judge(trial);
-    judge_wheel_copies(trial);
+    if (!files || !files->is_idle) {
+        judge(trial);
+        judge_wheel_copies(trial);
+    }
+    if (files) {
+        judge_needs(trial, files->needs);
+        report(trial, files->remark);
+    }
 }
 
 static void gather_all(const invocation *call, gpucheck_snapshot *snapshot, judgement *trial,
-                       subject_set shown, machine *known)
+                       subject_set shown, machine *known, const file_build *files)
 {
     pool *memory = call->memory;
     const bool is_report = trial->mode == JUDGE_REPORT || has_option(call, OPTION_ALL);
     if (is_report)
         gather(snapshot, shown, memory, known);
     snapshot_judge(snapshot, trial, known);
-    if (python_site_folders(memory).count || (is_report && known->of[SUBJECT_INSTALLED]))
+    if (files)
+        gather(snapshot, subject_bit(SUBJECT_INSTALLED), memory, known);
+    else if (python_site_folders(memory).count || (is_report && known->of[SUBJECT_INSTALLED]))
         gather_alternatives(snapshot, memory, known, is_report);
-    for (judge_whole(trial, known); trial->wanted && !memory->failed; judge_whole(trial, known))
+    for (judge_whole(trial, known, files); trial->wanted && !memory->failed;
+         judge_whole(trial, known, files))
         gather(snapshot, trial->wanted, memory, known);
 }
 
@@ -126,7 +139,8 @@ static int read_replayed(const invocation *call, judgement *trial, machine *know
     return EXIT_FINE;
 }
 
-static int assess_with(const invocation *call, gpucheck_snapshot *snapshot, judge_mode mode)
+static int assess_with(const invocation *call, gpucheck_snapshot *snapshot, judge_mode mode,
+                       file_build *files)
 {
     if (snapshot->settings.problems.count)
         return complain(call, "%s", snapshot->settings.problems.items[0]);
@@ -136,21 +150,27 @@ static int assess_with(const invocation *call, gpucheck_snapshot *snapshot, judg
     subject_set shown = 0;
     if (read_scope(call, &trial.scope, &shown) != EXIT_FINE)
         return EXIT_BAD_INPUT;
-    if (!has_option(call, OPTION_FROM))
-        gather_all(call, snapshot, &trial, shown, &known);
-    else if (read_replayed(call, &trial, &known) != EXIT_FINE)
+    if (has_option(call, OPTION_FROM) && read_replayed(call, &trial, &known) != EXIT_FINE)
         return EXIT_BAD_INPUT;
+    if (files)
+        choose_files_libraries(call->memory, files, snapshot, &known, trial.replayed);
+    if (files && files->is_idle)
+        known = (machine){0};
+    else if (!trial.replayed)
+        gather_all(call, snapshot, &trial, shown, &known, files);
     /* The findings come from the facts as they are saved, so a replay gives the very same. */
-    if (has_option(call, OPTION_JSON) && !has_option(call, OPTION_IDENTIFY) && !trial.replayed) {
-        const identity own = own_identity(call->memory);
+    const bool redacts = has_option(call, OPTION_JSON) && !has_option(call, OPTION_IDENTIFY);
+    const identity own = redacts ? own_identity(call->memory) : (identity){0};
+    if (redacts && !trial.replayed)
         known = machine_redacted(call->memory, &known, &own);
-    }
     if (!call->memory->failed)
-        judge_whole(&trial, &known);
+        judge_whole(&trial, &known, files);
+    if (redacts && files)
+        findings_redact(call->memory, trial.findings, &own);
     return print(call, &trial);
 }
 
-int assess(const invocation *call, const build *described, judge_mode mode)
+int assess(const invocation *call, const build *described, judge_mode mode, file_build *files)
 {
     gpucheck_snapshot *snapshot = snapshot_create(NULL, NULL);
     if (!snapshot) {
@@ -159,7 +179,7 @@ int assess(const invocation *call, const build *described, judge_mode mode)
     }
     snapshot->build = *described;
     snapshot->on_slow = say_slow;
-    const int status = assess_with(call, snapshot, mode);
+    const int status = assess_with(call, snapshot, mode, files);
     gpucheck_close(snapshot);
     return status;
 }

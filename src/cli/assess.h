@@ -2,7 +2,8 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/file_build.h"
 #include "rules/judge.h"
 
-/* Returns the exit status. */
-int assess(const invocation *call, const build *described, judge_mode mode);
+/* Returns the exit status. `files` is null unless the build was read from files. */
+int assess(const invocation *call, const build *described, judge_mode mode, file_build *files);

@@ -1,4 +1,6 @@
 #include "cli/assess.h"
+#include "cli/scan.h"
+#include "os/file.h"
 
 #include <string.h>
 
@@ -31,12 +33,30 @@ static const char *refuse_empty(const invocation *call, option_id option, const 
     return NULL;
 }
 
+static int check_files(const invocation *call, build *described)
+{
+    const bool has_list = has_option(call, OPTION_ARCH) || has_option(call, OPTION_NEED);
+    FOR_EACH (operand, call->operands)
+        if (has_list && !strchr(*operand, '/') && !os_name_exists(*operand))
+            return complain(call, "there is no file '%s'; quote a list that has spaces", *operand);
+    const scan_result scanned = scan_operands(call, true);
+    bool any_read = scanned.others > 0;
+    FOR_EACH (file, scanned.files)
+        any_read |= !file->problem;
+    if (scanned.status != EXIT_FINE && !any_read)
+        return scanned.status;
+    file_build files;
+    file_build_describe(call->memory, scanned.files, described, &files);
+    /* A damaged file may be the one with the GPU code. */
+    if (scanned.status != EXIT_FINE && files.is_idle)
+        return scanned.status;
+    const int status = assess(call, described, JUDGE_CHECK, &files);
+    return scanned.status != EXIT_FINE ? scanned.status : status;
+}
+
 int command_check(const invocation *call)
 {
     pool *memory = call->memory;
-    if (call->operands.count)
-        return complain(call, "unexpected '%s'; quote a list that has spaces",
-                        call->operands.items[0]);
     build described = {.name = "gpucheck", .device = GPUCHECK_ANY_DEVICE};
     library_use *cudnn = &described.uses[GPUCHECK_LIBRARY_CUDNN];
     cudnn->named = has_option(call, OPTION_CUDNN);
@@ -52,5 +72,7 @@ int command_check(const invocation *call)
     for (int index = 0; index < COUNT_OF(problems); index++)
         if (problems[index])
             return complain(call, "%s", problems[index]);
-    return assess(call, &described, JUDGE_CHECK);
+    if (call->operands.count || has_option(call, OPTION_PACKAGE))
+        return check_files(call, &described);
+    return assess(call, &described, JUDGE_CHECK, NULL);
 }

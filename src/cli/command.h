@@ -21,6 +21,7 @@ typedef enum {
     OPTION_ARCH,
     OPTION_NEED,
     OPTION_DEVICE,
+    OPTION_PACKAGE,
     OPTION_PATH,
     OPTION_TRY_COMPILE,
     OPTION_CFLAGS,
@@ -61,5 +62,6 @@ bool use_colour(void);
 int command_report(const invocation *call);
 int command_diff(const invocation *call);
 int command_check(const invocation *call);
+int command_inspect(const invocation *call);
 int command_find(const invocation *call);
 int command_explain(const invocation *call);

@@ -13,18 +13,20 @@
 static const char usage[] =
     "Usage: gpucheck [--only LIST] [--all]      what is here and what is wrong\n"
     "       gpucheck diff REPORT...             how machines differ\n"
-    "       gpucheck check [BUILD OPTIONS]      will that build run here?\n"
+    "       gpucheck check [OPTIONS] [FILE...]  will that build run here?\n"
+    "       gpucheck inspect [--all] FILE...    GPU code and CUDA needs of binaries or folders\n"
     "       gpucheck find LIBRARY[=VERSION]...  headers and libraries, for build systems\n"
     "       gpucheck explain [CODE]             what a finding means\n"
     "\n"
     "  --only LIST    cuda, opencl, or libraries such as cudnn, nvrtc, nccl, cublas\n"
-    "  --all          also the libraries that are slow to load\n"
+    "  --all          also the libraries that are slow to load; inspect searches all data\n"
     "  --json         print JSON\n"
     "  --from REPORT  judge a report saved with --json, in place of this machine\n"
     "  --identify     keep the user's and the host's names in the JSON\n"
     "  --help, --version\n"
     "\n"
-    "Build options:\n"
+    "Options of check, which add to what its files tell:\n"
+    "  --package NAME a Python package of the active environment, as a FILE (inspect too)\n"
     "  --cuda V       the CUDA it was built with: 12.8\n"
     "  --cudnn V      the cuDNN it was built with: 9.19.0\n"
     "  --arch LIST    its GPU code: 'sm_86 compute_90', '8.0;8.6+PTX', '80-real;90-virtual'\n"
@@ -58,6 +60,7 @@ static const struct option options[OPTION_COUNT + 1] = {
     OPTION(ARCH, "arch", required_argument),
     OPTION(NEED, "need", required_argument),
     OPTION(DEVICE, "device", required_argument),
+    OPTION(PACKAGE, "package", required_argument),
     OPTION(PATH, "path", required_argument),
     OPTION(TRY_COMPILE, "try-compile", no_argument),
     OPTION(CFLAGS, "cflags", required_argument),
@@ -77,7 +80,8 @@ typedef struct {
 static const command commands[] = {
     {"", command_report, MACHINE_OPTIONS | OPTION_BIT(ONLY)},
     {"diff", command_diff, 0},
-    {"check", command_check, MACHINE_OPTIONS | BUILD_OPTIONS},
+    {"check", command_check, MACHINE_OPTIONS | BUILD_OPTIONS | OPTION_BIT(PACKAGE)},
+    {"inspect", command_inspect, OPTION_BIT(ALL) | OPTION_BIT(PACKAGE)},
     {"find", command_find,
      OPTION_BIT(ALL) | OPTION_BIT(PATH) | OPTION_BIT(TRY_COMPILE) | OPTION_BIT(CFLAGS)},
     {"explain", command_explain, 0},

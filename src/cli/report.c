@@ -2,5 +2,6 @@
 
 int command_report(const invocation *call)
 {
-    return assess(call, &(build){.name = "gpucheck", .device = GPUCHECK_ANY_DEVICE}, JUDGE_REPORT);
+    return assess(call, &(build){.name = "gpucheck", .device = GPUCHECK_ANY_DEVICE}, JUDGE_REPORT,
+                  NULL);
 }

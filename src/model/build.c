@@ -92,7 +92,9 @@ const char *build_read(pool *memory, const gpucheck_build *given, build *result)
     read_macro(memory, cudnn, stated.cudnn_version, &result->uses[cudnn].built);
     result->uses[cudnn].named = version_known(result->uses[cudnn].built);
 
-    const char *bad_target = targets_parse(memory, or_else(stated.targets, ""), &result->targets);
+    result->reads_own_code = text_equals(stated.targets, GPUCHECK_OWN_TARGETS);
+    const char *bad_target = targets_parse(
+        memory, result->reads_own_code ? "" : or_else(stated.targets, ""), &result->targets);
     /* Judging part of the list would fault devices that the rest serves. */
     if (bad_target)
         result->targets = (target_list){0};
@@ -157,7 +159,7 @@ build build_without_needs(const build *whole)
 bool build_uses_cuda(const build *described)
 {
     if (!described->uses[SUBJECT_OPENCL].named || version_known(described->cuda) ||
-        described->targets.count)
+        described->targets.count || described->files.count || described->reads_own_code)
         return true;
     for (int library = 0; library < LIBRARY_COUNT; library++)
         if (library != SUBJECT_OPENCL && described->uses[library].named)
@@ -179,5 +181,7 @@ const char *build_soname(pool *memory, const build *described, gpucheck_library 
 {
     if (library < FIRST_TOOLKIT_LIBRARY)
         return NULL;
+    if (described->uses[library].soname)
+        return described->uses[library].soname;
     return library_soname_for(memory, library, described->uses[library].built, described->cuda);
 }

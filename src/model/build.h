@@ -1,8 +1,8 @@
 /* A framework's build, read from the text that its caller or the command line gave. */
 #pragma once
 
+#include "model/code.h"
 #include "model/facts.h"
-#include "model/target.h"
 
 typedef struct {
     bool named; /* only a library that the build names is judged */
@@ -10,6 +10,7 @@ typedef struct {
     gpucheck_version built;
     gpucheck_version minimum;
     gpucheck_version running;
+    const char *soname; /* where a file of the build links to it */
 } library_use;
 
 typedef struct {
@@ -19,7 +20,9 @@ typedef struct {
     gpucheck_version oldest_tested_cuda;
     gpucheck_version oldest_tested_cudnn;
     target_list targets;
-    unsigned features; /* bit 1 << feature for each that it needs */
+    file_code_list files; /* those that were read and hold GPU code */
+    bool reads_own_code;  /* the caller's module is read when there is a device to judge */
+    unsigned features;    /* bit 1 << feature for each that it needs */
     library_use uses[LIBRARY_COUNT];
     int device;
 } build;

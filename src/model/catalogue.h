@@ -64,6 +64,9 @@
       "A library that the build needs is not found, or only in another major version.") \
     X(LIBRARY_NOT_ON_PATH, "library-not-on-path", ERROR, ABSENT, \
       "A library that the build needs is installed, but not where the loader looks.") \
+    X(LIBRARY_SHADOWED, "library-shadowed", WARNING, OK, \
+      "A file comes with its own copy of a library, on its RUNPATH or in a sibling wheel, but " \
+      "the loader picks another.") \
     X(LIBRARY_BROKEN, "library-broken", ERROR, BROKEN, \
       "A library is there but cannot be used: the file is damaged or for another processor, or " \
       "something that it needs is missing.") \
@@ -88,6 +91,9 @@
       "This cuDNN release has dropped the device's generation. Use an older release.") \
     X(NO_KERNEL_IMAGE, "no-kernel-image", ERROR, UNSUPPORTED, \
       "The build holds no GPU code that the device can run, neither a cubin nor usable PTX.") \
+    X(NO_GPU_CODE, "no-gpu-code", NOTE, OK, \
+      "The files that were checked hold no cubin and no PTX. They may still compile kernels at " \
+      "run time, or leave the work to CUDA libraries.") \
     X(PTX_TOO_NEW, "ptx-too-new", ERROR, UNSUPPORTED, \
       "Only PTX fits the device, and the driver is older than that PTX. Minor-version " \
       "compatibility does not cover PTX.") \

@@ -174,6 +174,7 @@ typedef struct {
 typedef struct {
     gpucheck_version cuda;
     LIST(cudnn_part) parts;
+    const char *targets; /* "sm_75 compute_120"; only of a release past our tables */
 } cudnn_facts;
 
 typedef LIST(gpucheck_version) version_list;

@@ -150,6 +150,7 @@ static const field cudnn_fields[] = {
     GROUP(NULL, library_fields),
     VALUE("cuda_version", FIELD_VERSION, WHEN_SET, facts, cudnn.cuda),
     ITEMS("parts", WHEN_SET, facts, cudnn.parts, cudnn_part_fields),
+    TEXT("targets", facts, cudnn.targets),
     END};
 
 static const field nvrtc_fields[] = {

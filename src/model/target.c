@@ -12,13 +12,20 @@ static bool skip(const char **cursor, const char *prefix)
     return found;
 }
 
-static void add_once(pool *memory, target_list *targets, gpu_target target)
+bool targets_have(target_list targets, const gpu_target *target)
 {
-    FOR_EACH (known, *targets)
-        if (!version_compare(known->capability, target.capability) && known->ptx == target.ptx &&
-            known->suffix == target.suffix)
-            return;
-    LIST_ADD(memory, targets, &target);
+    FOR_EACH (known, targets)
+        if (known->capability.major == target->capability.major &&
+            known->capability.minor == target->capability.minor && known->ptx == target->ptx &&
+            known->suffix == target->suffix)
+            return true;
+    return false;
+}
+
+void targets_add_once(pool *memory, target_list *targets, gpu_target target)
+{
+    if (!targets_have(*targets, &target))
+        LIST_ADD(memory, targets, &target);
 }
 
 /* "8.6" or "86". In the second form the last digit is the minor, so 100 is 10.0. */
@@ -58,10 +65,10 @@ static bool add_item(pool *memory, const char *cursor, target_list *targets)
         (target.suffix && target.capability.major < first_with_suffix))
         return false;
     if (cubin)
-        add_once(memory, targets, target);
+        targets_add_once(memory, targets, target);
     target.ptx = true;
     if (ptx)
-        add_once(memory, targets, target);
+        targets_add_once(memory, targets, target);
     return true;
 }
 

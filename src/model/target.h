@@ -11,6 +11,9 @@ typedef struct {
 
 typedef LIST(gpu_target) target_list;
 
+bool targets_have(target_list targets, const gpu_target *target);
+void targets_add_once(pool *memory, target_list *targets, gpu_target target);
+
 /* Adds the targets of a list as nvcc, PyTorch or CMake write it. Returns null, or a message that
  * quotes the item at fault. */
 const char *targets_parse(pool *memory, const char *text, target_list *targets);

@@ -81,3 +81,14 @@ machine machine_redacted(pool *memory, const machine *known, const identity *own
     }
     return redacted;
 }
+
+void findings_redact(pool *memory, finding_list findings, const identity *own)
+{
+    redaction how = {memory, own};
+    FOR_EACH (found, findings) {
+        const char **const texts[] = {&found->summary, &found->detail, &found->fix};
+        for (int index = 0; index < COUNT_OF(texts); index++)
+            if (*texts[index])
+                *texts[index] = redact(&how, "finding", *texts[index]);
+    }
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/facts.h"
+#include "model/finding.h"
 
 typedef struct {
     text_list homes;
@@ -10,3 +11,6 @@ typedef struct {
 } identity;
 
 machine machine_redacted(pool *memory, const machine *known, const identity *own);
+
+/* For findings that name files which are not among the facts. */
+void findings_redact(pool *memory, finding_list findings, const identity *own);

@@ -29,7 +29,7 @@ static const char *origin_text(const location *file)
     return file->origin ? origin_names[file->origin] : NULL;
 }
 
-static void print_heading(FILE *out, const char *title, bool colour)
+void report_print_heading(FILE *out, const char *title, bool colour)
 {
     fprintf(out, colour ? "\033[1m%s\033[0m\n" : "%s\n", title);
 }
@@ -188,7 +188,7 @@ static void print_libraries(FILE *out, pool *memory, const machine *known, bool 
     if (absent.count)
         TABLE_ROW(&rows, pool_format(memory, "not found: %s", text_join(memory, absent, ", ")));
     if (rows.rows.count)
-        print_heading(out, "Libraries", colour);
+        report_print_heading(out, "Libraries", colour);
     table_print(out, &rows, "  ");
 }
 
@@ -251,12 +251,12 @@ void report_print_text(FILE *out, pool *memory, const machine_report *report, bo
 {
     const machine *known = &report->machine;
     if (known->of[SUBJECT_CUDA]) {
-        print_heading(out, "CUDA", colour);
+        report_print_heading(out, "CUDA", colour);
         print_cuda(out, memory, report, known->of[SUBJECT_CUDA]);
     }
     print_libraries(out, memory, known, colour);
     if (known->of[SUBJECT_OPENCL]) {
-        print_heading(out, "OpenCL", colour);
+        report_print_heading(out, "OpenCL", colour);
         print_opencl(out, memory, known->of[SUBJECT_OPENCL]);
     }
     fputs(report->findings.count ? "\n" : "\nNo problems found.\n", out);

@@ -2,6 +2,7 @@
 
 #include "rules/copies.h"
 #include "rules/fault.h"
+#include "rules/gpu_code.h"
 #include "rules/place.h"
 #include "rules/wheels.h"
 #include "rules/wording.h"
@@ -170,8 +171,35 @@ static const struct {
     {{0, 0, 0}, 0, {3, 0, -1}, ""},
 };
 
+static finding unsupported(judgement *trial, const facts *cudnn, const cuda_device *device,
+                           const char *why, const char *fix)
+{
+    return finding_of(
+        FINDING_CUDNN_GPU_UNSUPPORTED, CUDNN,
+        SAY("cuDNN %s does not support %s", SHOW(cudnn->version), name_cuda_device(trial, device)),
+        SAY("%s %s", why, explain_choice(trial, deciding_file(trial, cudnn))), fix);
+}
+
+static bool any_may_fit(target_list targets, const cuda_device *device)
+{
+    FOR_EACH (target, targets)
+        if (target_fits(*target, device->capability) != ANSWER_NO)
+            return true;
+    return false;
+}
+
 finding cudnn_device_problem(judgement *trial, const facts *cudnn, const cuda_device *device)
 {
+    /* What a release holds outranks the table, which it is newer than. */
+    target_list held = {0};
+    if (cudnn->cudnn.targets && targets_parse(trial->memory, cudnn->cudnn.targets, &held))
+        held.count = 0;
+    if (any_may_fit(held, device))
+        return NO_FINDING;
+    if (held.count && !version_below(device->capability, floors[0].lowest))
+        return unsupported(trial, cudnn, device, SAY("It holds %s.", cudnn->cudnn.targets),
+                           "use a release of cuDNN that supports that GPU");
+
     const int cuda_major =
         version_known(cudnn->cudnn.cuda) ? cudnn->cudnn.cuda.major : trial->build->cuda.major;
     int row = 0;
@@ -187,11 +215,8 @@ finding cudnn_device_problem(judgement *trial, const facts *cudnn, const cuda_de
                           ? pip_install_command(trial, GPUCHECK_LIBRARY_CUDNN, NO_VERSION,
                                                 without_patch(floors[row].since))
                           : NULL;
-    return finding_of(
-        FINDING_CUDNN_GPU_UNSUPPORTED, CUDNN,
-        SAY("cuDNN %s does not support %s", SHOW(cudnn->version), name_cuda_device(trial, device)),
-        SAY("It needs compute capability %s or higher. %s", SHOW(lowest),
-            explain_choice(trial, deciding_file(trial, cudnn))),
+    return unsupported(
+        trial, cudnn, device, SAY("It needs compute capability %s or higher.", SHOW(lowest)),
         *floors[row].last_before ? SAY("use %s%s, with a build made for it",
                                        floors[row].last_before, pip ? SAY(" (`%s`)", pip) : "")
                                  : "use a newer GPU, or run without cuDNN");

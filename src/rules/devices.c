@@ -4,7 +4,7 @@
 #include "model/feature.h"
 #include "rules/cudnn.h"
 #include "rules/feature.h"
-#include "rules/gpu_code.h"
+#include "rules/file_code.h"
 #include "rules/nvrtc.h"
 #include "rules/place.h"
 #include "rules/selection.h"
@@ -104,7 +104,7 @@ static gpucheck_verdict judge_device(judgement *trial, const facts *cuda, const 
     finding problem = unavailable(trial, device);
     const gpucheck_verdict verdict = problem.severity
                                          ? GPUCHECK_VERDICT_CANNOT_RUN
-                                         : judge_gpu_code(trial, cuda, device, &problem);
+                                         : judge_file_code(trial, cuda, device, &problem);
     candidate_add(trial, judged, problem);
     if (problem.severity && problem.kind == FINDING_DEVICE_UNAVAILABLE)
         return verdict;

@@ -73,20 +73,20 @@ bool jit_is_disabled(const facts *cuda)
     return jit_disabled_by(cuda) != NULL;
 }
 
-static finding no_image(judgement *trial, const cuda_device *device, const char *detail,
-                        const char *fix)
+static finding no_image(judgement *trial, const char *owner, const cuda_device *device,
+                        const char *detail, const char *fix)
 {
     return finding_of(FINDING_NO_KERNEL_IMAGE, SUBJECT_CUDA,
-                      SAY("the build has no code that runs on %s", name_cuda_device(trial, device)),
+                      SAY("%s has no code that runs on %s", owner, name_cuda_device(trial, device)),
                       detail, fix);
 }
 
-static const char *holdings(judgement *trial)
+static const char *holdings(judgement *trial, const code_set *code)
 {
-    return SAY("It holds %s.", targets_text(trial->memory, trial->build->targets));
+    return SAY("It holds %s.", targets_text(trial->memory, code->targets));
 }
 
-static const char *build_to_use(judgement *trial, const cuda_device *device)
+static const char *build_to_use(judgement *trial, const cuda_device *device, const code_set *code)
 {
     const architecture *known = architecture_of(device->capability);
     const int number = tenths_of(device->capability);
@@ -95,7 +95,7 @@ static const char *build_to_use(judgement *trial, const cuda_device *device)
                    "will not help",
                    number, known->last_cuda_major);
     bool is_newer = true;
-    FOR_EACH (target, trial->build->targets)
+    FOR_EACH (target, code->targets)
         is_newer &= version_below(target->capability, device->capability);
     const gpucheck_version since = known ? version_of_tenths(known->since_cuda) : NO_VERSION;
     const bool needs_newer_cuda = known && is_newer && version_below(trial->build->cuda, since);
@@ -103,74 +103,84 @@ static const char *build_to_use(judgement *trial, const cuda_device *device)
                needs_newer_cuda ? SAY(", made with CUDA %s or later", SHOW(since)) : "");
 }
 
-static finding ptx_too_new(judgement *trial, const facts *cuda, const cuda_device *device)
+static finding ptx_too_new(judgement *trial, const facts *cuda, const cuda_device *device,
+                           const code_set *code)
 {
-    const gpucheck_version built = trial->build->cuda;
+    const char *needed = driver_needed_for_ptx(trial->memory, code->ptx_cuda);
     return finding_of(FINDING_PTX_TOO_NEW, SUBJECT_CUDA,
-                      SAY("only the build's PTX fits %s, and the driver is too old to compile it",
-                          name_cuda_device(trial, device)),
-                      SAY("The PTX is from CUDA %s, and the driver supports CUDA %s.", SHOW(built),
-                          SHOW(cuda->version)),
+                      SAY("only %s's PTX fits %s, and the driver is too old to compile it",
+                          code->owner, name_cuda_device(trial, device)),
+                      SAY("The PTX is from CUDA %s, and the driver supports CUDA %s.",
+                          SHOW(code->ptx_cuda), SHOW(cuda->version)),
                       SAY("%s, or use a build that includes sm_%d",
-                          advise_driver_upgrade(trial, driver_needed_for_ptx(trial->memory, built)),
-                          tenths_of(device->capability)));
+                          advise_driver_upgrade(trial, needed), tenths_of(device->capability)));
 }
 
-static finding unsettled(judgement *trial, const cuda_device *device, const char *why)
+finding code_unsettled(judgement *trial, const char *owner, const cuda_device *device,
+                       const char *why)
 {
     return finding_of(
         FINDING_SUPPORT_UNKNOWN, SUBJECT_CUDA,
-        SAY("cannot tell whether the build runs on %s", name_cuda_device(trial, device)),
-        SAY("%s %s", holdings(trial), why),
+        SAY("cannot tell whether %s runs on %s", owner, name_cuda_device(trial, device)), why,
         SAY("try it, or use a build that includes sm_%d", tenths_of(device->capability)));
 }
 
 static finding why_it_cannot_run(judgement *trial, const facts *cuda, const cuda_device *device,
-                                 answer ptx_fits, const char *forced_by)
+                                 const code_set *code, answer ptx_fits, const char *forced_by)
 {
     const char *blocker = ptx_fits == ANSWER_NO ? forced_by : jit_disabled_by(cuda);
     if (blocker)
-        return no_image(trial, device,
-                        SAY("%s %s=1 rules out the part that fits.", holdings(trial), blocker),
-                        SAY("unset %s", blocker));
+        return no_image(
+            trial, code->owner, device,
+            SAY("%s %s=1 rules out the part that fits.", holdings(trial, code), blocker),
+            SAY("unset %s", blocker));
     if (ptx_fits != ANSWER_NO)
-        return ptx_too_new(trial, cuda, device);
-    return no_image(trial, device, holdings(trial), build_to_use(trial, device));
+        return ptx_too_new(trial, cuda, device, code);
+    return no_image(trial, code->owner, device, holdings(trial, code),
+                    build_to_use(trial, device, code));
+}
+
+gpucheck_verdict judge_code_set(judgement *trial, const facts *cuda, const cuda_device *device,
+                                const code_set *code, finding *problem)
+{
+    answer cubin = any_fits(code->targets, false, device->capability);
+    const char *forced_by = cubin == ANSWER_NO ? NULL : set_to_one(cuda, "CUDA_FORCE_PTX_JIT");
+    cubin = forced_by ? ANSWER_NO : cubin;
+    if (cubin == ANSWER_YES)
+        return GPUCHECK_VERDICT_NATIVE;
+
+    const answer ptx = any_fits(code->targets, true, device->capability);
+    const answer compiles =
+        jit_is_disabled(cuda) ? ANSWER_NO : driver_reads_ptx_of(cuda->version, code->ptx_cuda);
+    if (ptx == ANSWER_YES && compiles == ANSWER_YES)
+        return GPUCHECK_VERDICT_JIT;
+    if (cubin == ANSWER_NO && (ptx == ANSWER_NO || compiles == ANSWER_NO)) {
+        if (problem)
+            *problem = why_it_cannot_run(trial, cuda, device, code, ptx, forced_by);
+        return GPUCHECK_VERDICT_CANNOT_RUN;
+    }
+    const char *why = ptx == ANSWER_YES && compiles == ANSWER_UNKNOWN
+                          ? "Whether this driver reads that PTX is not known."
+                          : "NVIDIA does not say whether that code serves this GPU.";
+    if (problem)
+        *problem =
+            code_unsettled(trial, code->owner, device, SAY("%s %s", holdings(trial, code), why));
+    return GPUCHECK_VERDICT_UNKNOWN;
 }
 
 gpucheck_verdict judge_gpu_code(judgement *trial, const facts *cuda, const cuda_device *device,
                                 finding *problem)
 {
     const build *built = trial->build;
+    const code_set stated = {"the build", built->targets, built->cuda};
     const architecture *known = architecture_of(device->capability);
     if (known && known->last_cuda_major && built->cuda.major > known->last_cuda_major) {
-        *problem = no_image(trial, device,
+        *problem = no_image(trial, stated.owner, device,
                             SAY("It is for CUDA %s, which no longer supports %s GPUs.",
                                 SHOW(built->cuda), known->name),
-                            build_to_use(trial, device));
+                            build_to_use(trial, device, &stated));
         return GPUCHECK_VERDICT_CANNOT_RUN;
     }
-    if (!built->targets.count)
-        return GPUCHECK_VERDICT_UNKNOWN;
-
-    answer cubin = any_fits(built->targets, false, device->capability);
-    const char *forced_by = cubin == ANSWER_NO ? NULL : set_to_one(cuda, "CUDA_FORCE_PTX_JIT");
-    cubin = forced_by ? ANSWER_NO : cubin;
-    if (cubin == ANSWER_YES)
-        return GPUCHECK_VERDICT_NATIVE;
-
-    const answer ptx = any_fits(built->targets, true, device->capability);
-    const answer compiles =
-        jit_is_disabled(cuda) ? ANSWER_NO : driver_reads_ptx_of(cuda->version, built->cuda);
-    if (ptx == ANSWER_YES && compiles == ANSWER_YES)
-        return GPUCHECK_VERDICT_JIT;
-    if (cubin == ANSWER_NO && (ptx == ANSWER_NO || compiles == ANSWER_NO)) {
-        *problem = why_it_cannot_run(trial, cuda, device, ptx, forced_by);
-        return GPUCHECK_VERDICT_CANNOT_RUN;
-    }
-    *problem = unsettled(trial, device,
-                         ptx == ANSWER_YES && compiles == ANSWER_UNKNOWN
-                             ? "Whether this driver reads that PTX is not known."
-                             : "NVIDIA does not say whether that code serves this GPU.");
-    return GPUCHECK_VERDICT_UNKNOWN;
+    return built->targets.count ? judge_code_set(trial, cuda, device, &stated, problem)
+                                : GPUCHECK_VERDICT_UNKNOWN;
 }

@@ -13,6 +13,8 @@ static const char *wanted_text(judgement *trial, gpucheck_library library, const
     const gpucheck_version built = trial->build->uses[library].built;
     if (version_known(built))
         return SAY("%s %s", title, SHOW(built));
+    if (trial->build->uses[library].soname)
+        return SAY("%s (%s)", title, soname);
     return soname ? SAY("%s for CUDA %d", title, trial->build->cuda.major) : title;
 }
 
@@ -30,7 +32,7 @@ static const char *unsuitable_copies(judgement *trial, gpucheck_library library,
                : NULL;
 }
 
-static finding missing(judgement *trial, gpucheck_library library, const facts *found)
+finding library_missing(judgement *trial, gpucheck_library library, const facts *found)
 {
     const library_info *info = library_info_of(library);
     const char *soname = build_soname(trial->memory, trial->build, library);
@@ -102,7 +104,7 @@ static bool judge_library(judgement *trial, gpucheck_library library, const fact
     const bool is_cudnn = library == GPUCHECK_LIBRARY_CUDNN;
     if (found->state == STATE_ABSENT || is_another_major(trial, library, found)) {
         if (trial->mode != JUDGE_REPORT && !is_optional(trial, library))
-            report(trial, missing(trial, library, found));
+            report(trial, library_missing(trial, library, found));
         return false;
     }
     if (is_cudnn && report_for(trial, library, cudnn_parts_problem(trial, found)))

@@ -5,3 +5,6 @@
 
 /* Returns those that passed, which are then worth judging against each device. */
 subject_set judge_libraries(judgement *trial);
+
+/* `found` is absent, or another major. */
+finding library_missing(judgement *trial, gpucheck_library library, const facts *found);

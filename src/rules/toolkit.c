@@ -65,6 +65,15 @@ answer driver_reads_ptx_of(gpucheck_version driver, gpucheck_version built)
     return reads && release_of(built) ? ANSWER_YES : ANSWER_UNKNOWN;
 }
 
+gpucheck_version cuda_of_ptx(gpucheck_version ptx)
+{
+    for (int index = 0; index < COUNT_OF(releases); index++)
+        if (!version_compare(version_of_tenths(releases[index].ptx), ptx))
+            return version_of_tenths(releases[index].cuda);
+    /* From CUDA 13 the two are numbered in step. Any driver reads what predates the table. */
+    return ptx.major >= 9 ? VERSION(ptx.major + 4, ptx.minor) : NO_VERSION;
+}
+
 static const char *branch_text(pool *memory, const release *row, gpucheck_version cuda)
 {
     if (row)

@@ -1,0 +1,184 @@
+#include "cli/file_build.h"
+
+#include "binary/contents.h"
+#include "locate/needs.h"
+#include "rules/toolkit.h"
+
+#include <stdlib.h>
+
+enum { MOST_LINKED_FILES = 512 };
+
+typedef struct {
+    binary file;
+    folder_list inherited;
+} member;
+
+typedef LIST(member) member_list;
+
+static int most_code_first(const void *left_item, const void *right_item)
+{
+    const binary *left = &((const member *)left_item)->file;
+    const binary *right = &((const member *)right_item)->file;
+    const int order = binary_containers(right) - binary_containers(left);
+    return order ? order : strcmp(left->path, right->path);
+}
+
+static bool is_member(member_list members, const char *real)
+{
+    FOR_EACH (each, members)
+        if (text_equals(each->file.real, real))
+            return true;
+    return false;
+}
+
+/* A program's kernels are often in a library of its own. NVIDIA's have their own rules. */
+static void add_linked(pool *memory, const host *ours, member_list *members)
+{
+    const int limit = members->count + MOST_LINKED_FILES;
+    for (int next = 0; next < members->count && members->count < limit; next++) {
+        const member parent = members->items[next];
+        if (parent.file.in_folder || parent.file.is_foreign)
+            continue;
+        host process = host_of_binary(ours, &parent.file, parent.inherited);
+        FOR_EACH (soname, parent.file.needed) {
+            if (is_cuda_soname(*soname) || host_find_loaded(ours, *soname))
+                continue;
+            const lookup found =
+                strchr(*soname, '/')
+                    ? lookup_file(&process, *soname, ORIGIN_NONE)
+                    : lookup_on_disk(&process, process.caller_folders, (text_list){soname, 1});
+            if (found.result != LOOKUP_FOUND || is_member(*members, found.file.path))
+                continue;
+            member linked = {.inherited = process.inherited_rpath};
+            binary_read(memory, found.file.found_as, true, &linked.file);
+            if (!linked.file.problem)
+                LIST_ADD(memory, members, &linked);
+        }
+    }
+}
+
+/* cudart, cuBLAS and NVRTC are named for their CUDA major. */
+static gpucheck_version cuda_of_file(const binary *file)
+{
+    gpucheck_version cuda = cuda_of_ptx(binary_ptx_version(file));
+    cuda = version_below(cuda, file->compiler) ? file->compiler : cuda;
+    FOR_EACH (soname, file->needed) {
+        const int library = library_by_soname(*soname);
+        gpucheck_version named = version_in_file_name(*soname);
+        if (named.major >= 11)
+            named = VERSION(named.major, -1);
+        const bool tells = library == GPUCHECK_LIBRARY_CUDART ||
+                           (named.major >= 11 && (library == GPUCHECK_LIBRARY_CUBLAS ||
+                                                  library == GPUCHECK_LIBRARY_NVRTC));
+        if (tells && cuda.major < named.major)
+            cuda = without_patch(named);
+    }
+    return cuda;
+}
+
+static code_breadth breadth_of(const binary *file)
+{
+    const code_place place = code_deciding_place(&file->code);
+    code_breadth widest = BREADTH_SUFFIXED;
+    FOR_EACH (group, file->code.groups)
+        if (group->place == place && group_has_kernels(group) && group_breadth(group) > widest)
+            widest = group_breadth(group);
+    return place == CODE_ELSEWHERE && binary_containers(file) ? BREADTH_GENERAL : widest;
+}
+
+/* Packages keep kernels for one architecture in files that they load only on that GPU. */
+static gpucheck_severity severity_limit_of(const binary *file, code_breadth widest)
+{
+    if (!file->in_folder || breadth_of(file) == widest)
+        return GPUCHECK_SEVERITY_NONE;
+    return breadth_of(file) == BREADTH_SUFFIXED || file->is_cubin ? GPUCHECK_SEVERITY_NOTE
+                                                                  : GPUCHECK_SEVERITY_WARNING;
+}
+
+static void describe_code(pool *memory, member_list members, build *described)
+{
+    code_breadth widest = BREADTH_SUFFIXED;
+    FOR_EACH (each, members)
+        if (breadth_of(&each->file) > widest)
+            widest = breadth_of(&each->file);
+    FOR_EACH (each, members) {
+        each->file.code.severity_limit = severity_limit_of(&each->file, widest);
+        if (binary_has_code(&each->file))
+            LIST_ADD(memory, &described->files, &each->file.code);
+    }
+}
+
+/* The files of a folder that hold no kernels are often plug-ins, such as a TensorRT back end. */
+static bool is_dispensable(const binary *file, const build *described)
+{
+    return file->in_folder && described->files.count &&
+           (!binary_has_code(file) || file->code.severity_limit);
+}
+
+static void add_needs(pool *memory, const host *ours, const member *each, bool optional,
+                      file_build *result)
+{
+    const text_list sonames = binary_cuda_needs(memory, &each->file);
+    if (!sonames.count)
+        return;
+    host process = host_of_binary(ours, &each->file, each->inherited);
+    FOR_EACH (soname, sonames) {
+        /* The driver is judged for every build. */
+        if (library_has_soname(GPUCHECK_LIBRARY_CUDA_DRIVER, *soname))
+            continue;
+        file_need need = resolve_need(&process, &each->file, *soname, result->files);
+        need.optional = optional;
+        LIST_ADD(memory, &result->needs, &need);
+    }
+}
+
+static bool states_anything(const build *described)
+{
+    bool names_library = false;
+    for (int library = 0; library < LIBRARY_COUNT; library++)
+        names_library |= described->uses[library].named;
+    return names_library || version_known(described->cuda) || described->targets.count ||
+           described->features || described->device != GPUCHECK_ANY_DEVICE;
+}
+
+static finding no_code_remark(pool *memory, binary_list files)
+{
+    const bool is_one = files.count == 1 && !files.items->in_folder;
+    return finding_of(
+        FINDING_NO_GPU_CODE, SUBJECT_CUDA,
+        pool_format(memory, "%s no GPU code",
+                    is_one ? pool_format(memory, "%s has", files.items->path) : "the files have"),
+        NULL, "none is needed; if the kernels are in another file, check that one");
+}
+
+void file_build_describe(pool *memory, binary_list files, build *described, file_build *result)
+{
+    *result = (file_build){files};
+    host ours;
+    host_read(&ours, memory, NULL);
+    member_list members = {0};
+    FOR_EACH (file, files)
+        if (!file->problem && !file->is_repeat)
+            LIST_ADD(memory, &members, (&(member){*file}));
+    add_linked(memory, &ours, &members);
+    if (members.count)
+        qsort(members.items, (size_t)members.count, sizeof *members.items, most_code_first);
+    result->process = members.count
+                          ? host_of_binary(&ours, &members.items->file, members.items->inherited)
+                          : ours;
+
+    result->is_idle = !states_anything(described);
+    describe_code(memory, members, described);
+    gpucheck_version cuda = NO_VERSION;
+    FOR_EACH (each, members) {
+        const bool optional = is_dispensable(&each->file, described);
+        add_needs(memory, &ours, each, optional, result);
+        if (!optional && version_below(cuda, cuda_of_file(&each->file)))
+            cuda = cuda_of_file(&each->file);
+        if (binary_has_code(&each->file) || binary_cuda_needs(memory, &each->file).count)
+            result->is_idle = false;
+    }
+    described->cuda = version_known(described->cuda) ? described->cuda : cuda;
+    if (!described->files.count)
+        result->remark = no_code_remark(memory, files);
+}

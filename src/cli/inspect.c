@@ -1,0 +1,41 @@
+#include "cli/scan.h"
+#include "report/binaries.h"
+
+static void print_json(pool *memory, binary_list files)
+{
+    json_t *list = json_array();
+    FOR_EACH (file, files)
+        if (!file->is_repeat)
+            json_array_append_new(list, binary_to_json(memory, file));
+    json_print(stdout, json_pack("{so}", "files", list));
+}
+
+static void print_text(pool *memory, const scan_result *scanned)
+{
+    int printed = 0;
+    FOR_EACH (file, scanned->files) {
+        if (file->problem || file->is_repeat)
+            continue;
+        fputs(printed++ ? "\n" : "", stdout);
+        binary_print(stdout, memory, file);
+    }
+    if (scanned->others)
+        printf("%s%d %sELF file%s no GPU code.\n", printed ? "\n" : "", scanned->others,
+               printed ? "other " : "", scanned->others == 1 ? " has" : "s have");
+    else if (!printed && scanned->status == EXIT_FINE)
+        puts("There is no ELF file, and so no GPU code.");
+}
+
+int command_inspect(const invocation *call)
+{
+    if (!call->operands.count && !has_option(call, OPTION_PACKAGE))
+        return complain(call, "inspect needs a file, a folder or --package NAME");
+    const scan_result scanned = scan_operands(call, has_option(call, OPTION_ALL));
+    if (call->memory->failed)
+        return EXIT_COULD_NOT_TELL;
+    if (has_option(call, OPTION_JSON))
+        print_json(call->memory, scanned.files);
+    else
+        print_text(call->memory, &scanned);
+    return scanned.status;
+}

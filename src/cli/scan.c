@@ -1,0 +1,189 @@
+#include "cli/scan.h"
+
+#include "binary/contents.h"
+#include "locate/files.h"
+#include "locate/package.h"
+#include "os/system.h"
+#include "os/terminal.h"
+
+#include <errno.h>
+#include <jansson.h>
+
+enum { PROGRESS_INTERVAL_MS = 100 };
+
+typedef struct {
+    const invocation *call;
+    bool thorough;
+    scan_result result;
+    json_t *seen; /* a set of real paths */
+
+    bool shows_progress;
+    int visited;
+    int64_t next_progress_ms;
+    int progress_width;
+} scan;
+
+static void show_progress(scan *state)
+{
+    if (!state->shows_progress || os_now_ms() < state->next_progress_ms)
+        return;
+    state->next_progress_ms = os_now_ms() + PROGRESS_INTERVAL_MS;
+    state->progress_width = fprintf(stderr, "\rgpucheck: reading file %d", state->visited + 1);
+}
+
+static void clear_progress(scan *state)
+{
+    if (state->progress_width > 0)
+        fprintf(stderr, "\r%*s\r", state->progress_width, "");
+    state->progress_width = 0;
+}
+
+static void refuse(scan *state, const char *path, const char *problem)
+{
+    pool *memory = state->call->memory;
+    clear_progress(state);
+    state->result.status = complain(state->call, "cannot read %s: %s", path, problem);
+    const binary unread = {pool_copy(memory, path), .problem = pool_copy(memory, problem)};
+    LIST_ADD(memory, &state->result.files, &unread);
+}
+
+static bool is_new(scan *state, const char *real)
+{
+    if (json_object_get(state->seen, real))
+        return false;
+    state->call->memory->failed |= json_object_set_new_nocheck(state->seen, real, json_true()) != 0;
+    return true;
+}
+
+/* libx.so.1, but not libx.so.1-gdb.py. A bare libx.so can be a linker script. */
+static bool is_named_as_library(const char *path, elf_problem problem)
+{
+    const char *suffix = strstr(path_name(path), ".so.");
+    if (!suffix)
+        return problem == ELF_EMPTY && text_ends_with(path, ".so");
+    suffix += strlen(".so");
+    return !suffix[strspn(suffix, ".0123456789")];
+}
+
+/* A folder also holds scripts, data, FIFOs and dangling links, and none of that is damage. */
+static bool is_no_binary(const char *path, elf_problem problem)
+{
+    if (problem == ELF_NOT_ELF || problem == ELF_EMPTY)
+        return !is_named_as_library(path, problem);
+    if (problem != ELF_CANNOT_OPEN)
+        return problem == ELF_OTHER_CLASS;
+    os_file file;
+    const int error = os_file_open(&file, path);
+    os_file_close(&file);
+    return error == EISDIR || error == ENOENT || error == ELOOP || error == ENOTDIR;
+}
+
+static bool has_to_do_with_cuda(pool *memory, const binary *file)
+{
+    return binary_has_code(file) || binary_cuda_needs(memory, file).count ||
+           is_cuda_soname(path_name(file->path));
+}
+
+static void scan_file(scan *state, const char *path, bool in_folder)
+{
+    if (in_folder || state->visited)
+        show_progress(state);
+    state->visited++;
+    /* What is not kept is freed at once, so that memory does not grow with a folder. */
+    pool memory = {0};
+    binary file;
+    const elf_problem problem =
+        binary_read(&memory, pool_copy(&memory, path), state->thorough, &file);
+    file.in_folder = in_folder;
+    if (file.problem && !(in_folder && is_no_binary(path, problem))) {
+        refuse(state, path, file.problem);
+    } else if (!file.problem) {
+        /* Under each of its names, a CUDA library can be what another file needs. */
+        const bool is_first = is_new(state, file.real);
+        file.is_repeat = !is_first && in_folder;
+        if (!in_folder ||
+            (is_first ? has_to_do_with_cuda(&memory, &file) : is_cuda_soname(path_name(path)))) {
+            LIST_ADD(state->call->memory, &state->result.files, &file);
+            pool_merge(state->call->memory, &memory);
+        } else {
+            state->result.others += is_first;
+        }
+    }
+    state->call->memory->failed |= memory.failed;
+    pool_release(&memory);
+}
+
+static bool is_within(pool *memory, const char *path, const char *folder)
+{
+    return text_starts_with(path, path_join(memory, folder, ""));
+}
+
+/* Links are followed, as environments are often made of them, except back up the tree. */
+static void scan_folder(scan *state, const char *folder, const char *real_parent)
+{
+    pool memory = {0};
+    const char *real = or_else(real_path(&memory, folder), folder);
+    text_collector names = {.memory = &memory};
+    if (!is_within(&memory, real_parent, real) && is_new(state, real)) {
+        const int error = os_list_folder(folder, text_collect, &names);
+        if (error)
+            refuse(state, folder, strerror(error));
+        /* .venv and .libs */
+        const text_list hidden = paths_below(&memory, folder, ".[!.]*");
+        FOR_EACH (path, hidden)
+            text_list_add(&memory, &names.texts, path_name(*path));
+    }
+    FOR_EACH (name, names.texts) {
+        const char *path = path_join(&memory, folder, *name);
+        if (memory.failed || state->call->memory->failed)
+            break;
+        if (os_is_folder(path))
+            scan_folder(state, path, real);
+        else
+            scan_file(state, path, true);
+    }
+    state->call->memory->failed |= memory.failed;
+    pool_release(&memory);
+}
+
+static void scan_path(scan *state, const char *path, bool of_package)
+{
+    if (os_is_folder(path))
+        scan_folder(state, path, NULL);
+    else
+        scan_file(state, path, of_package);
+}
+
+static void scan_package(scan *state, const char *name)
+{
+    const invocation *call = state->call;
+    const text_list sites = package_sites(call->memory);
+    const bool is_name = *name && *name != '.' && !strpbrk(name, "/\\") && !strstr(name, "..");
+    const text_list paths = is_name ? package_paths(call->memory, sites, name) : (text_list){0};
+    FOR_EACH (path, paths)
+        scan_path(state, *path, true);
+    if (paths.count)
+        return;
+    clear_progress(state);
+    if (!is_name)
+        complain(call, "--package takes a name such as torch, not '%s'", name);
+    else if (!sites.count)
+        complain(call, "--package %s: no venv or conda environment is active; name its folder",
+                 name);
+    else
+        complain(call, "there is no package '%s' in %s", name,
+                 text_join(call->memory, sites, ", "));
+    state->result.status = EXIT_BAD_INPUT;
+}
+
+scan_result scan_operands(const invocation *call, bool thorough)
+{
+    scan state = {call, thorough, .seen = json_object(), .shows_progress = os_error_is_terminal()};
+    FOR_EACH (path, call->operands)
+        scan_path(&state, *path, false);
+    FOR_EACH (name, call->values[OPTION_PACKAGE])
+        scan_package(&state, *name);
+    clear_progress(&state);
+    json_decref(state.seen);
+    return state.result;
+}

@@ -1,0 +1,32 @@
+#include "locate/cudnn_code.h"
+
+#include "binary/fatbin.h"
+
+/* The floors in rules/cudnn.c hold for the releases before this one. */
+static const gpucheck_version first_unknown = {9, 21, 0};
+
+/* Every use of cuDNN needs `ops`, and it has the fewest headers to read. */
+static const char *telling_file(pool *memory, const facts *cudnn)
+{
+    const char *soname = pool_format(memory, "libcudnn_ops.so.%d", cudnn->version.major);
+    FOR_EACH (part, cudnn->cudnn.parts)
+        if (part->file.path && text_equals(part->file.soname, soname))
+            return part->file.path;
+    const char *beside = path_join(memory, path_folder(memory, cudnn->file.path), soname);
+    return os_name_exists(beside) ? beside : cudnn->file.path;
+}
+
+void cudnn_read_targets(pool *memory, facts *cudnn)
+{
+    if (!cudnn->file.path || version_below(cudnn->version, first_unknown))
+        return;
+    const file_code code = fatbin_read_path(memory, telling_file(memory, cudnn), false);
+    const int containers = code.incomplete ? 0 : code_containers(&code, CODE_LINKED);
+    target_list usual = {0};
+    FOR_EACH (group, code.groups)
+        FOR_EACH (target, group->targets)
+            if (containers && group_has_kernels(group) &&
+                2 * code_count_of(&code, CODE_LINKED, *target) > containers)
+                targets_add_once(memory, &usual, *target);
+    cudnn->cudnn.targets = usual.count ? targets_text(memory, usual) : NULL;
+}

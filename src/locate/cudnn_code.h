@@ -1,0 +1,7 @@
+/* What a cuDNN that is newer than our tables was compiled for. */
+#pragma once
+
+#include "model/facts.h"
+
+/* Fills in `targets`, once the parts are located. A release that the tables cover is not read. */
+void cudnn_read_targets(pool *memory, facts *cudnn);

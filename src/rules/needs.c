@@ -1,0 +1,203 @@
+#include "rules/needs.h"
+
+#include "rules/fault.h"
+#include "rules/libraries.h"
+#include "rules/wording.h"
+
+typedef LIST(facts) facts_list;
+
+/* Those that were probed come first, as more is known of them. */
+static facts_list copies_in_report(pool *memory, const machine *known, int library)
+{
+    facts_list copies = {0};
+    if (library < 0)
+        return copies;
+    if (known->of[library])
+        LIST_ADD(memory, &copies, known->of[library]);
+    FOR_EACH (other, known->alternatives)
+        if ((int)other->library == library)
+            LIST_ADD(memory, &copies, other->facts);
+    if (!known->of[SUBJECT_INSTALLED])
+        return copies;
+    FOR_EACH (copy, known->of[SUBJECT_INSTALLED]->installed.copies)
+        if (!copy->unusable && library_has_soname(library, copy->file.soname))
+            LIST_ADD(memory, &copies,
+                     (&(facts){STATE_OK, .file = copy->file, .version = copy->version}));
+    return copies;
+}
+
+/* A report shortens home folders to "~". */
+static bool is_same_file(const location *saved, const location *here)
+{
+    return here->path && saved->path &&
+           (saved->path[0] == '~' ? text_ends_with(here->path, saved->path + 1)
+                                  : text_equals(here->path, saved->path));
+}
+
+enum { RANK_RPATH, RANK_LIBRARY_PATH, RANK_OWN, RANK_WHEEL, RANK_SYSTEM, RANK_NONE };
+
+/* Where the loader's search for this need comes to that copy. */
+static int rank_of(pool *memory, const file_need *need, const location *file)
+{
+    const bool is_own =
+        is_same_file(file, &need->bundled) ||
+        text_list_has(need->folders, path_folder(memory, or_else(file->found_as, "")));
+    if (is_own && need->bundled.origin == ORIGIN_RPATH)
+        return RANK_RPATH;
+    if (file->origin == ORIGIN_LIBRARY_PATH)
+        return RANK_LIBRARY_PATH;
+    if (is_own)
+        return RANK_OWN;
+    if (file->origin == ORIGIN_WHEEL && need->in_python)
+        return RANK_WHEEL;
+    const bool is_system = file->origin == ORIGIN_CACHE || file->origin == ORIGIN_SYSTEM ||
+                           file->origin == ORIGIN_NONE;
+    return is_system ? RANK_SYSTEM : RANK_NONE;
+}
+
+const facts *need_resolve_in_report(pool *memory, const machine *known, file_need *need)
+{
+    const facts_list copies = copies_in_report(memory, known, need->library);
+    const facts *best = NULL;
+    const facts *another_major = NULL;
+    int best_rank = RANK_NONE;
+    FOR_EACH (copy, copies) {
+        const int rank = copy->file.soname ? rank_of(memory, need, &copy->file) : RANK_NONE;
+        if (!text_equals(copy->file.soname, need->soname))
+            another_major = another_major || rank == RANK_NONE ? another_major : copy;
+        else if (rank < best_rank)
+            best = copy, best_rank = rank;
+    }
+    if (need->travels && rank_of(memory, need, &need->bundled) < best_rank) {
+        const bool is_damaged =
+            need->state == STATE_BROKEN && text_equals(need->file.path, need->bundled.path);
+        need->state = is_damaged ? STATE_BROKEN : STATE_OK;
+        need->file = need->bundled;
+        return NULL;
+    }
+    /* A copy in an absolute folder of this machine may or may not be on that one. */
+    const bool is_covered = need->library >= 0 && !need->bundled.path &&
+                            (known->of[SUBJECT_INSTALLED] || known->of[need->library]);
+    if (!need->travels)
+        need->bundled = (location){0};
+    need->state = is_covered ? STATE_ABSENT : STATE_UNKNOWN;
+    need->file = another_major ? another_major->file : (location){0};
+    if (best) {
+        need->state = STATE_OK;
+        need->file = best->file;
+    }
+    return best;
+}
+
+static int subject_of(const file_need *need)
+{
+    return need->library < 0 ? SUBJECT_CUDA : need->library;
+}
+
+static finding missing(judgement *trial, const file_need *need)
+{
+    finding found = finding_of(FINDING_LIBRARY_MISSING, SUBJECT_CUDA,
+                               SAY("%s is needed, but is not found", need->soname), NULL,
+                               "install it, or put its folder on LD_LIBRARY_PATH");
+    if (need->library >= 0) {
+        /* Files of one folder can link to different majors. */
+        build linked = *trial->build;
+        linked.uses[need->library].soname = need->soname;
+        judgement own = *trial;
+        own.build = &linked;
+        found = library_missing(
+            &own, need->library,
+            &(facts){need->file.path ? STATE_OK : STATE_ABSENT, .file = need->file});
+        trial->wanted |= own.wanted;
+    }
+    found.detail = text_trim(trial->memory,
+                             SAY("%s links to it. %s", need->needer, or_else(found.detail, "")));
+    return found;
+}
+
+static finding unseen(judgement *trial, const file_need *need)
+{
+    return finding_of(FINDING_PROBE_UNAVAILABLE, subject_of(need),
+                      SAY("cannot tell whether %s is found", need->soname),
+                      SAY("%s links to it, and %s.", need->needer,
+                          trial->replayed ? "the report does not say" : "is for another processor"),
+                      "run this check on the machine that will run the file");
+}
+
+/* A copy that was only read may not show its version. */
+static finding unverified(judgement *trial, const file_need *need)
+{
+    if (need->library < 0)
+        return NO_FINDING;
+    const library_use *use = &trial->build->uses[need->library];
+    const facts *found = trial->machine->of[need->library];
+    if (!found || found->state != STATE_OK || version_known(found->version) ||
+        (!version_known(use->minimum) && !version_known(use->built)))
+        return NO_FINDING;
+    return finding_of(FINDING_PROBE_UNAVAILABLE, need->library,
+                      SAY("the version of %s is not known", name_file(trial, &found->file)),
+                      "It was not loaded.",
+                      trial->replayed ? "save the report again with `gpucheck --all --json`"
+                                      : "name only the files that link to it");
+}
+
+static finding problem_of(judgement *trial, const file_need *need)
+{
+    switch (need->state) {
+    case STATE_ABSENT:
+        return missing(trial, need);
+    case STATE_BROKEN:
+        return fault_problem(trial, subject_of(need), &need->fault);
+    case STATE_UNKNOWN:
+        return need->optional ? at_most(GPUCHECK_SEVERITY_NOTE, unseen(trial, need))
+                              : unseen(trial, need);
+    case STATE_OK:
+        break;
+    }
+    return unverified(trial, need);
+}
+
+static bool has_error_for(const judgement *trial, int library)
+{
+    FOR_EACH (found, trial->findings)
+        if (found->subject == library && found->severity == GPUCHECK_SEVERITY_ERROR)
+            return true;
+    return false;
+}
+
+static bool is_shadowed(const judgement *trial, const file_need *need)
+{
+    return need->state == STATE_OK && need->file.origin == ORIGIN_LIBRARY_PATH &&
+           need->bundled.path && !is_same_file(&need->file, &need->bundled) &&
+           !has_error_for(trial, need->library);
+}
+
+/* One toolkit on the path usually hides several libraries, and one step mends them all. */
+static finding shadowed(judgement *trial, need_list needs, const file_need *first)
+{
+    const char *folder = folder_of(trial, &first->file);
+    text_list names = {0};
+    FOR_EACH (need, needs)
+        if (is_shadowed(trial, need) && text_equals(folder_of(trial, &need->file), folder) &&
+            !text_list_has(names, need->soname))
+            text_list_add(trial->memory, &names, need->soname);
+    return finding_of(FINDING_LIBRARY_SHADOWED, subject_of(first),
+                      SAY("%s is on LD_LIBRARY_PATH and hides the build's own %s", folder,
+                          text_join(trial->memory, names, ", ")),
+                      SAY("%s would otherwise get %s.", first->needer, first->bundled.path),
+                      SAY("remove %s from LD_LIBRARY_PATH, unless that is meant", folder));
+}
+
+void judge_needs(judgement *trial, need_list needs)
+{
+    /* Those that are required go first: a finding is not repeated for the next file. */
+    for (int optional = 0; optional <= 1; optional++)
+        FOR_EACH (need, needs)
+            if (need->optional == optional)
+                report(trial,
+                       at_most(optional ? GPUCHECK_SEVERITY_WARNING : GPUCHECK_SEVERITY_ERROR,
+                               problem_of(trial, need)));
+    FOR_EACH (need, needs)
+        if (is_shadowed(trial, need))
+            report(trial, shadowed(trial, needs, need));
+}
