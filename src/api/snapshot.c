@@ -87,8 +87,8 @@ static bool judge_own_code(gpucheck_snapshot *snapshot, judgement *trial, machin
         LIST_ADD(memory, &whole->files, &code);
     trial->build = whole;
     judge_gathering(snapshot, trial, known);
-    FOR_EACH (found, trial->findings)
-        if (found->kind == FINDING_NO_KERNEL_IMAGE || found->kind == FINDING_PTX_TOO_NEW)
+    FOR_EACH (verdict, trial->verdicts)
+        if (*verdict == GPUCHECK_VERDICT_CANNOT_RUN)
             return false;
     return whole->files.count;
 }

@@ -188,8 +188,9 @@ static code_place place_of(const elf_section *section)
 static const char *read_sections(const elf_file *elf, file_code *code, bool elsewhere)
 {
     elf_section_list sections;
+    static const char bad_table[] = "its section table is damaged";
     if (!elf_read_sections(elf, &sections))
-        return "its section table is damaged or cut off";
+        return bad_table;
     /* A loader needs no section table, so some tools strip it. */
     elf_section whole = {"", 0, elf->file.size, SHF_ALLOC, SHT_PROGBITS};
     if (!sections.count)
@@ -202,9 +203,10 @@ static const char *read_sections(const elf_file *elf, file_code *code, bool else
                              (section->flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC;
         if (state.place == CODE_ELSEWHERE ? !elsewhere || !is_data : elsewhere)
             continue;
+        /* Sections that overlap would have us read the same bytes again and again. */
         total += section->size;
         if (total > elf->file.size)
-            return "its sections overlap";
+            return bad_table;
         if (!read_section(&state, section))
             return "its GPU code is damaged";
     }

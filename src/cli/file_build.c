@@ -11,6 +11,7 @@ enum { MOST_LINKED_FILES = 512 };
 typedef struct {
     binary file;
     folder_list inherited;
+    bool is_required;
 } member;
 
 typedef LIST(member) member_list;
@@ -108,15 +109,26 @@ static void describe_code(pool *memory, member_list members, build *described)
     }
 }
 
-/* The files of a folder that hold no kernels are often plug-ins, such as a TensorRT back end. */
-static bool is_dispensable(const binary *file, const build *described)
+static void require_with_its_links(member_list members, member *required)
 {
-    return file->in_folder && described->files.count &&
-           (!binary_has_code(file) || file->code.severity_limit);
+    if (required->is_required)
+        return;
+    required->is_required = true;
+    FOR_EACH (other, members)
+        if (text_list_has(required->file.needed, path_name(other->file.path)))
+            require_with_its_links(members, other);
 }
 
-static void add_needs(pool *memory, const host *ours, const member *each, bool optional,
-                      file_build *result)
+/* The files of a folder that hold no kernels are often plug-ins, such as a TensorRT back end. */
+static void mark_required(member_list members, const build *described)
+{
+    FOR_EACH (each, members)
+        if (!each->file.in_folder || !described->files.count ||
+            (binary_has_code(&each->file) && !each->file.code.severity_limit))
+            require_with_its_links(members, each);
+}
+
+static void add_needs(pool *memory, const host *ours, const member *each, file_build *result)
 {
     const text_list sonames = binary_cuda_needs(memory, &each->file);
     if (!sonames.count)
@@ -127,7 +139,7 @@ static void add_needs(pool *memory, const host *ours, const member *each, bool o
         if (library_has_soname(GPUCHECK_LIBRARY_CUDA_DRIVER, *soname))
             continue;
         file_need need = resolve_need(&process, &each->file, *soname, result->files);
-        need.optional = optional;
+        need.optional = !each->is_required;
         LIST_ADD(memory, &result->needs, &need);
     }
 }
@@ -169,11 +181,11 @@ void file_build_describe(pool *memory, binary_list files, build *described, file
 
     result->is_idle = !states_anything(described);
     describe_code(memory, members, described);
+    mark_required(members, described);
     gpucheck_version cuda = NO_VERSION;
     FOR_EACH (each, members) {
-        const bool optional = is_dispensable(&each->file, described);
-        add_needs(memory, &ours, each, optional, result);
-        if (!optional && version_below(cuda, cuda_of_file(&each->file)))
+        add_needs(memory, &ours, each, result);
+        if (each->is_required && version_below(cuda, cuda_of_file(&each->file)))
             cuda = cuda_of_file(&each->file);
         if (binary_has_code(&each->file) || binary_cuda_needs(memory, &each->file).count)
             result->is_idle = false;

@@ -5,11 +5,18 @@
 #include "locate/needs.h"
 #include "rules/needs.h"
 
-static bool is_being_checked(const file_build *files, const location *file)
+/* Or a CUDA library beside it is, which it might load: cuBLAS brings cuBLASLt. */
+static bool is_being_checked(pool *memory, const file_build *files, const location *file)
 {
-    FOR_EACH (checked, files->files)
-        if (file->path && text_equals(checked->real, file->path))
+    FOR_EACH (checked, files->files) {
+        if (!file->path || !checked->real)
+            continue;
+        const bool is_beside =
+            text_equals(path_folder(memory, checked->real), path_folder(memory, file->path));
+        if (text_equals(checked->real, file->path) ||
+            (is_beside && is_cuda_soname(path_name(checked->real))))
             return true;
+    }
     return false;
 }
 
@@ -28,7 +35,7 @@ static void use_local(pool *memory, file_build *files, gpucheck_snapshot *snapsh
 {
     machine probed = {0};
     files->pinned[library] = *file;
-    if (is_being_checked(files, file)) {
+    if (is_being_checked(memory, files, file)) {
         const facts read = facts_without_loading(&files->process, library, file);
         set_facts(memory, known, library, &read);
     } else if (replayed) {
@@ -52,14 +59,18 @@ static const file_need *leading_need(need_list needs, gpucheck_library library, 
     return leading;
 }
 
-/* Only a flag names it, so the file opens it by itself, along its own search path. */
+/* No file links to it. If a flag names it, the file opens it along its own search path; if none
+ * does, --all must still not load it. */
 static void use_opened(pool *memory, file_build *files, gpucheck_snapshot *snapshot, machine *known,
                        gpucheck_library library, bool replayed)
 {
     const char *soname = build_soname(memory, &snapshot->build, library);
     const lookup found = locate_library(&files->process, library, soname, (text_list){0});
-    const bool travels = found.file.origin == ORIGIN_WHEEL || is_being_checked(files, &found.file);
-    if (found.result == LOOKUP_FOUND && (!replayed || travels))
+    const bool travels =
+        found.file.origin == ORIGIN_WHEEL || is_being_checked(memory, files, &found.file);
+    const bool is_wanted = snapshot->build.uses[library].named ||
+                           (!replayed && is_being_checked(memory, files, &found.file));
+    if (found.result == LOOKUP_FOUND && is_wanted && (!replayed || travels))
         use_local(memory, files, snapshot, known, library, &found.file, replayed);
 }
 
@@ -70,7 +81,7 @@ static void choose_library(pool *memory, file_build *files, gpucheck_snapshot *s
     bool is_linked = false;
     const file_need *need = leading_need(files->needs, library, &is_linked);
     if (!need) {
-        if (!is_linked && use->named)
+        if (!is_linked)
             use_opened(memory, files, snapshot, known, library, saved != NULL);
         /* That a linked one is missing is told with the name of the file that needs it. */
         use->named &= !is_linked;
@@ -115,6 +126,12 @@ void choose_files_libraries(pool *memory, file_build *files, gpucheck_snapshot *
     }
     for (int library = FIRST_TOOLKIT_LIBRARY; library < LIBRARY_COUNT; library++)
         choose_library(memory, files, snapshot, known, library, replayed ? &saved : NULL);
+    /* What the files do not use would only mislead. A rule for cuDNN looks at cuBLAS. */
+    const library_use *uses = snapshot->build.uses;
+    for (int library = SUBJECT_OPENCL; library < LIBRARY_COUNT; library++)
+        if (!uses[library].named && library != SUBJECT_NVML && !files->pinned[library].path &&
+            !(library == GPUCHECK_LIBRARY_CUBLAS && uses[GPUCHECK_LIBRARY_CUDNN].named))
+            known->of[library] = NULL;
     /* Which wheels these files get is settled now. */
     known->alternatives.count = 0;
 }

@@ -8,11 +8,8 @@ static const gpucheck_version first_unknown = {9, 21, 0};
 /* Every use of cuDNN needs `ops`, and it has the fewest headers to read. */
 static const char *telling_file(pool *memory, const facts *cudnn)
 {
-    const char *soname = pool_format(memory, "libcudnn_ops.so.%d", cudnn->version.major);
-    FOR_EACH (part, cudnn->cudnn.parts)
-        if (part->file.path && text_equals(part->file.soname, soname))
-            return part->file.path;
-    const char *beside = path_join(memory, path_folder(memory, cudnn->file.path), soname);
+    const char *beside = pool_format(memory, "%s/libcudnn_ops.so.%d",
+                                     path_folder(memory, cudnn->file.path), cudnn->version.major);
     return os_name_exists(beside) ? beside : cudnn->file.path;
 }
 

@@ -3,5 +3,5 @@
 
 #include "model/facts.h"
 
-/* Fills in `targets`, once the parts are located. A release that the tables cover is not read. */
+/* Fills in `targets`. A release that the tables cover is not read. */
 void cudnn_read_targets(pool *memory, facts *cudnn);

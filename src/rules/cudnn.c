@@ -198,7 +198,7 @@ finding cudnn_device_problem(judgement *trial, const facts *cudnn, const cuda_de
         return NO_FINDING;
     if (held.count && !version_below(device->capability, floors[0].lowest))
         return unsupported(trial, cudnn, device, SAY("It holds %s.", cudnn->cudnn.targets),
-                           "use a release of cuDNN that supports that GPU");
+                           "use a cuDNN that supports it");
 
     const int cuda_major =
         version_known(cudnn->cudnn.cuda) ? cudnn->cudnn.cuda.major : trial->build->cuda.major;

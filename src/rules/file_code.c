@@ -4,7 +4,12 @@
 #include "rules/toolkit.h"
 
 /* Measured on NVIDIA's own libraries; docs/inspect.md has the figures. */
-enum { STRAY_ONE_IN = 50, DELIBERATE_CONTAINERS = 10, DELIBERATE_ONE_IN = 3 };
+enum {
+    STRAY_ONE_IN = 50,
+    DELIBERATE_CONTAINERS = 10,
+    DELIBERATE_ONE_IN = 3,
+    AMPLE_CONTAINERS = 64
+};
 
 typedef struct {
     int by_verdict[GPUCHECK_VERDICT_CANNOT_RUN + 1];
@@ -56,8 +61,9 @@ static bool are_strays(int containers, int total)
 static gpucheck_verdict verdict_of(const tally *counted)
 {
     const int native = counted->by_verdict[GPUCHECK_VERDICT_NATIVE];
-    if (2 * native > counted->total || (native >= DELIBERATE_CONTAINERS &&
-                                        native * DELIBERATE_ONE_IN >= counted->largest_with_cubins))
+    if (2 * native > counted->total || native >= AMPLE_CONTAINERS ||
+        (native >= DELIBERATE_CONTAINERS &&
+         native * DELIBERATE_ONE_IN >= counted->largest_with_cubins))
         return GPUCHECK_VERDICT_NATIVE;
     const bool most_run = 2 * (native + counted->by_verdict[GPUCHECK_VERDICT_JIT]) > counted->total;
     return most_run ? GPUCHECK_VERDICT_JIT : GPUCHECK_VERDICT_UNKNOWN;
@@ -67,30 +73,34 @@ static gpucheck_verdict judge_file(judgement *trial, const facts *cuda, const cu
                                    const file_code *code, finding *problem)
 {
     const code_place place = code_deciding_place(code);
-    const tally all = count_verdicts(cuda, device, code, place, BREADTH_SUFFIXED);
-    const bool only_strays = are_strays(may_run(&all), all.total);
-
-    /* Kernels for one architecture are normal, so the containers made for several decide. */
-    tally deciding = {0};
-    for (int least = BREADTH_GENERAL; !deciding.total && least >= BREADTH_SUFFIXED; least--)
-        deciding = count_verdicts(cuda, device, code, place, (code_breadth)least);
-    gpucheck_verdict verdict = only_strays ? GPUCHECK_VERDICT_UNKNOWN : verdict_of(&deciding);
-    if (verdict != GPUCHECK_VERDICT_UNKNOWN)
+    tally from[BREADTH_GENERAL + 1];
+    /* Kernels for one architecture are normal, so the broadest containers decide. */
+    const tally *deciding = from;
+    for (int least = BREADTH_SUFFIXED; least <= BREADTH_GENERAL; least++) {
+        from[least] = count_verdicts(cuda, device, code, place, (code_breadth)least);
+        deciding = from[least].total ? &from[least] : deciding;
+    }
+    const int unsuffixed = from[deciding == from ? BREADTH_SUFFIXED : BREADTH_SINGLE].total;
+    const gpucheck_verdict verdict = verdict_of(deciding);
+    int fitting = may_run(from);
+    if (verdict != GPUCHECK_VERDICT_UNKNOWN && !are_strays(fitting, unsuffixed))
         return verdict;
 
-    const tally other = count_verdicts(cuda, device, code, CODE_ELSEWHERE, BREADTH_SUFFIXED);
-    const int more = place == CODE_ELSEWHERE ? 0 : may_run(&other);
-    if (are_strays(may_run(&all) + more, all.total) && !code->incomplete) {
-        const code_set set =
-            set_of(code, deciding.largest_failing ? deciding.largest_failing : all.largest_failing);
+    int total = from->total;
+    if (place == CODE_LINKED) {
+        const tally other = count_verdicts(cuda, device, code, CODE_ELSEWHERE, BREADTH_SUFFIXED);
+        fitting += may_run(&other);
+        total += other.total;
+    }
+    if (verdict == GPUCHECK_VERDICT_UNKNOWN && deciding->largest_failing &&
+        are_strays(fitting, unsuffixed) && !code->incomplete) {
+        const code_set set = set_of(code, deciding->largest_failing);
         return judge_code_set(trial, cuda, device, &set, problem);
     }
     *problem = code_unsettled(trial, code->path, device,
-                              code->incomplete || !all.total
-                                  ? "Not all of its GPU code can be read."
-                                  : SAY("%d of its %d containers of GPU code may fit that GPU.",
-                                        may_run(&all) + more,
-                                        all.total + (place == CODE_ELSEWHERE ? 0 : other.total)));
+                              code->incomplete || !total
+                                  ? "Not all of its code can be read."
+                                  : SAY("%d of its %d containers may fit.", fitting, total));
     return GPUCHECK_VERDICT_UNKNOWN;
 }
 
@@ -100,31 +110,25 @@ gpucheck_verdict judge_file_code(judgement *trial, const facts *cuda, const cuda
     static const char gravity[] = {[GPUCHECK_VERDICT_JIT] = 1,
                                    [GPUCHECK_VERDICT_UNKNOWN] = 2,
                                    [GPUCHECK_VERDICT_CANNOT_RUN] = 3};
-    const gpucheck_verdict stated = judge_gpu_code(trial, cuda, device, problem);
-    const bool is_settled = trial->build->targets.count ? stated != GPUCHECK_VERDICT_CANNOT_RUN
-                                                        : stated == GPUCHECK_VERDICT_CANNOT_RUN;
-    if (is_settled || !trial->build->files.count)
-        return stated;
+    const build *built = trial->build;
+    gpucheck_verdict worst = judge_gpu_code(trial, cuda, device, problem);
+    if (!built->files.count || (built->targets.count && worst != GPUCHECK_VERDICT_CANNOT_RUN))
+        return worst;
 
-    *problem = NO_FINDING;
-    finding minor = NO_FINDING;
-    gpucheck_verdict worst = GPUCHECK_VERDICT_NATIVE;
-    int alike = 0;
-    FOR_EACH (code, trial->build->files) {
+    worst = GPUCHECK_VERDICT_NATIVE;
+    problem->severity = GPUCHECK_SEVERITY_NONE;
+    FOR_EACH (code, built->files) {
         finding found = NO_FINDING;
         const gpucheck_verdict verdict = judge_file(trial, cuda, device, code, &found);
-        if (code->severity_limit) {
-            if (verdict == GPUCHECK_VERDICT_CANNOT_RUN && minor.severity < code->severity_limit)
-                minor = at_most(code->severity_limit, found);
-        } else if (gravity[verdict] > gravity[worst]) {
-            worst = verdict, *problem = found, alike = 0;
-        } else {
-            alike += verdict == worst;
-        }
+        const bool is_worse = !code->severity_limit && gravity[verdict] > gravity[worst];
+        if (is_worse)
+            worst = verdict;
+        if (code->severity_limit)
+            found.severity = verdict == GPUCHECK_VERDICT_CANNOT_RUN ? code->severity_limit : 0;
+        /* The finding that explains the verdict comes before that of a dispensable file. */
+        if (found.severity &&
+            (is_worse || (gravity[worst] <= 1 && found.severity > problem->severity)))
+            *problem = found;
     }
-    if (!problem->severity)
-        *problem = minor;
-    else if (alike)
-        problem->detail = SAY("%s Files like it: %d more.", problem->detail, alike);
     return worst;
 }

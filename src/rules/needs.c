@@ -55,15 +55,27 @@ static int rank_of(pool *memory, const file_need *need, const location *file)
     return is_system ? RANK_SYSTEM : RANK_NONE;
 }
 
+/* A report does not list the parts of a library, which are installed beside it. */
+static const char *soname_in_report(pool *memory, const char *soname)
+{
+    const char *suffix = or_else(strstr(soname, ".so"), "");
+    if (text_starts_with(soname, "libcublasLt.so"))
+        return pool_format(memory, "libcublas%s", suffix);
+    return text_starts_with(soname, "libcudnn_") ? pool_format(memory, "libcudnn%s", suffix)
+                                                 : soname;
+}
+
 const facts *need_resolve_in_report(pool *memory, const machine *known, file_need *need)
 {
-    const facts_list copies = copies_in_report(memory, known, need->library);
+    const char *soname = soname_in_report(memory, need->soname);
+    const int library = library_by_soname(soname);
+    const facts_list copies = copies_in_report(memory, known, library);
     const facts *best = NULL;
     const facts *another_major = NULL;
     int best_rank = RANK_NONE;
     FOR_EACH (copy, copies) {
         const int rank = copy->file.soname ? rank_of(memory, need, &copy->file) : RANK_NONE;
-        if (!text_equals(copy->file.soname, need->soname))
+        if (!text_equals(copy->file.soname, soname))
             another_major = another_major || rank == RANK_NONE ? another_major : copy;
         else if (rank < best_rank)
             best = copy, best_rank = rank;
@@ -76,8 +88,8 @@ const facts *need_resolve_in_report(pool *memory, const machine *known, file_nee
         return NULL;
     }
     /* A copy in an absolute folder of this machine may or may not be on that one. */
-    const bool is_covered = need->library >= 0 && !need->bundled.path &&
-                            (known->of[SUBJECT_INSTALLED] || known->of[need->library]);
+    const bool is_covered =
+        library >= 0 && !need->bundled.path && (known->of[SUBJECT_INSTALLED] || known->of[library]);
     if (!need->travels)
         need->bundled = (location){0};
     need->state = is_covered ? STATE_ABSENT : STATE_UNKNOWN;

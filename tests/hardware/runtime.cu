@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <cstring>
 #include <cuda_runtime.h>
+#include <gpucheck/gpucheck.h>
 
 __global__ void add_tiny(double *value)
 {
@@ -55,10 +56,27 @@ static void launch()
     puts(result == cudaSuccess && value > 1 ? "runs" : "fails");
 }
 
+// What libgpucheck expects of that launch, from this program's own code.
+static void predict()
+{
+    static const char *const outcomes[] = {"unknown", "runs", "runs", "fails"};
+    gpucheck_build build = GPUCHECK_BUILD("hardware", nullptr);
+    build.targets = GPUCHECK_OWN_TARGETS;
+    gpucheck_snapshot *snapshot = nullptr;
+    int64_t verdict = 0;
+    const bool answered =
+        gpucheck_open(&build, nullptr, &snapshot) == GPUCHECK_OK &&
+        gpucheck_get_number(snapshot, GPUCHECK_CUDA_DEVICE_VERDICT, 0, &verdict) == GPUCHECK_OK;
+    puts(answered ? outcomes[verdict] : "no answer");
+    gpucheck_close(snapshot);
+}
+
 int main(int count, char **arguments)
 {
     if (count > 1 && strcmp(arguments[1], "launch") == 0)
         launch();
+    else if (count > 1 && strcmp(arguments[1], "predict") == 0)
+        predict();
     else
         print_devices();
 }

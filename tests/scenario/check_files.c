@@ -1,0 +1,280 @@
+/* gpucheck check FILE, and a framework that has its targets read from its own module. */
+#include "scenario/fatbins.h"
+#include "support/system.h"
+
+#include "os/file.h"
+
+#define RUNPATH "-Wl,--enable-new-dtags,-rpath,$ORIGIN/deps"
+
+static const char *verdicts_on(const char *gpus, const char *path)
+{
+    with_fake_gpus(gpus);
+    GPUCHECK("check", "--json", path);
+    text_list verdicts = {0};
+    for (int index = 0; index <= occurrences(gpus, ","); index++)
+        text_list_add(test_memory, &verdicts, json_at(TEXT("cuda.devices.%d.verdict", index)));
+    return text_join(test_memory, verdicts, ", ");
+}
+
+static const char *code_file(const char *first, const char *second)
+{
+    return stage_library("code.so", TEXT("%s%s", first, second), "");
+}
+
+static const char *stage_fake(const char *name)
+{
+    return stage_copy(name, built("tests/fakes/libtoolkit.so"));
+}
+
+static const char *save_report(void)
+{
+    GPUCHECK("--json");
+    return stage_text("node.json", ran.out);
+}
+
+TEST(a_file_is_judged_by_the_same_rules_as_a_stated_list)
+{
+    const char *file = code_file(linked(4, "sm_80 sm_90 compute_90"), "");
+    assert_string_equal(verdicts_on("7.5,8.6,8.7,12.0", file),
+                        "cannot run, native, unknown, through JIT");
+    expect_finding_names("no-kernel-image", TEXT("%s has no code that runs on device 0", file));
+    set_variable("libcuda_version", "12040");
+    assert_string_equal(verdicts_on("12.0", file), "cannot run");
+    expect_finding_names("ptx-too-new", "The PTX is from CUDA 12.8");
+    set_variable("libcuda_version", "11080");
+    verdicts_on("8.0", file);
+    expect_findings("error:driver-too-old");
+}
+
+TEST(strays_are_no_support_and_a_partial_cover_is_unknown)
+{
+    const char *file = code_file(linked(200, "sm_80 sm_90"), linked(2, "sm_70"));
+    assert_string_equal(verdicts_on("7.0", file), "cannot run");
+    file = code_file(linked(200, "sm_80"), linked(2, "sm_70 sm_75"));
+    assert_string_equal(verdicts_on("7.0", file), "unknown");
+    file = code_file(linked(200, "sm_80 sm_90"), linked(20, "sm_70 sm_80 sm_90 compute_90"));
+    assert_string_equal(verdicts_on("7.0,12.0", file), "unknown, unknown");
+    expect_status(3);
+    expect_finding_names("support-unknown", "20 of its 220 containers");
+    file = code_file(linked(1, "sm_80"), linked(1, "sm_90"));
+    assert_string_equal(verdicts_on("8.0,9.0", file), "unknown, unknown");
+}
+
+TEST(kernels_for_one_architecture_do_not_count_against_the_others)
+{
+    const char *file = code_file(linked(5, "sm_75 sm_80 sm_90"), linked(300, "sm_90a"));
+    assert_string_equal(verdicts_on("7.5,9.0,12.0", file), "native, native, cannot run");
+    file = code_file(linked(90, "sm_61 sm_90 sm_120"), linked(800, "sm_90 sm_120"));
+    assert_string_equal(verdicts_on("6.1", file), "native");
+    file = code_file(linked(5, "sm_80 sm_90"), linked(20, "sm_90"));
+    assert_string_equal(verdicts_on("8.0", file), "native");
+    assert_string_equal(verdicts_on("9.0,10.0", code_file(linked(1, "sm_90a"), "")),
+                        "native, cannot run");
+}
+
+TEST(containers_elsewhere_are_looked_at_before_saying_no)
+{
+    const char *other = in_section(".rodata", containers(5, "sm_90"));
+    assert_string_equal(verdicts_on("8.0,9.0,12.0", code_file(linked(5, "sm_80"), other)),
+                        "native, unknown, cannot run");
+    assert_string_equal(verdicts_on("8.0,9.0", code_file(other, "")), "cannot run, native");
+}
+
+TEST(relocatable_ptx_is_no_fallback)
+{
+    const char *input = in_section("__nv_relfatbin", containers(5, "sm_80 compute_80"));
+    assert_string_equal(verdicts_on("9.0", code_file(linked(1, "sm_80"), input)), "cannot run");
+    assert_string_equal(verdicts_on("8.0,9.0", code_file(input, "")), "native, unknown");
+}
+
+TEST(flags_add_to_what_a_file_tells)
+{
+    const char *file = code_file(linked(1, "sm_80"), "");
+    with_fake_gpus("9.0");
+    GPUCHECK("check", "--json", file, "--arch", "sm_90");
+    expect_json("cuda.devices.0.verdict", "native");
+    with_fake_gpus("8.0");
+    GPUCHECK("check", "--json", file, "--arch", "sm_90", "--need", "fp8");
+    expect_findings("error:feature-unsupported");
+    GPUCHECK("check", "--json", file, "--cuda", "14.0");
+    expect_findings("error:driver-too-old");
+}
+
+TEST(a_folder_may_hold_files_for_one_architecture_and_plugins)
+{
+    stage_library("package/main.so", linked(9, "sm_80 sm_90"), "");
+    const char *hopper = stage_library("package/hopper.so", linked(30, "sm_90a"), "");
+    stage_library("package/plugin.so", "", linking("libnvinfer.so.10"));
+    assert_string_equal(verdicts_on("8.0", "package"), "native");
+    expect_findings("note:no-kernel-image warning:library-missing");
+    assert_string_equal(verdicts_on("8.0", hopper), "cannot run");
+    stage_library("package/main.so", linked(9, "sm_80 sm_90"), linking("plugin.so"));
+    stage_library("package/more.so", linked(2, "sm_90 sm_100"), "");
+    assert_string_equal(verdicts_on("8.0", "package"), "cannot run");
+    expect_findings("error:no-kernel-image error:library-missing");
+    expect_finding_names("no-kernel-image", "package/more.so");
+}
+
+TEST(a_programs_own_libraries_are_judged_with_it)
+{
+    stage_library("deps/libkernels.so", linked(1, "sm_80"), "");
+    const char *file = stage_library("app", "", TEXT("%s " RUNPATH, linking("libkernels.so")));
+    assert_string_equal(verdicts_on("9.0", file), "cannot run");
+    expect_finding_names("no-kernel-image", "deps/libkernels.so");
+}
+
+TEST(libraries_that_are_missing_damaged_or_of_another_major_are_named)
+{
+    const char *file = stage_library(
+        "a.so", linked(1, "sm_90"),
+        TEXT("%s %s " RUNPATH, linking("libcublas.so.12"), linking("libcufile.so.0")));
+    stage_fake("deps/libcublas.so.13");
+    verdicts_on("9.0", file);
+    expect_findings("error:library-missing error:library-missing");
+    expect_contains(first_finding(), TEXT("libcublas.so.12 is not found. %s links to it", file));
+    expect_contains(first_finding(), "deps/libcublas.so.13 is, and one major");
+    expect_contains(json_at("findings.1.message"), "libcufile.so.0");
+    stage_fake("deps/libcufile.so.0");
+    stage_text("deps/libcublas.so.12", "");
+    verdicts_on("9.0", file);
+    expect_findings("error:library-broken");
+    stage_fake("deps/libcublas.so.12");
+    set_variable("libcublas_version", "120400");
+    verdicts_on("9.0", file);
+    expect_findings("");
+    expect_json("libraries.cublas.origin", "RUNPATH");
+    GPUCHECK("check", "--json", file, "--need", "cublas>=12.6");
+    expect_findings("error:library-too-old");
+}
+
+TEST(ld_library_path_shadows_a_runpath_but_not_an_rpath)
+{
+    const char *nccl = linking("libnccl.so.2");
+    stage_fake("deps/libnccl.so.2");
+    with_fake_library("libnccl.so.2", "22809");
+    verdicts_on("9.0", stage_library("a.so", linked(1, "sm_90"), TEXT("%s " RUNPATH, nccl)));
+    expect_findings("warning:library-shadowed");
+    expect_finding_names("library-shadowed", TEXT("remove %s from", staged("lib")));
+    verdicts_on("9.0", stage_library("a.so", linked(1, "sm_90"),
+                                     TEXT("%s " RUNPATH ",--disable-new-dtags", nccl)));
+    expect_findings("");
+    expect_json("libraries.nccl.origin", "RPATH");
+}
+
+TEST(sibling_wheels_count_as_found_for_a_python_package_only)
+{
+    const char *file =
+        stage_library(SITE "/mine/a.so", linked(1, "sm_90"), linking("libnccl.so.2"));
+    stage_fake(SITE "/nvidia/nccl/lib/libnccl.so.2");
+    set_variable("libnccl_version", "22809");
+    verdicts_on("9.0", file);
+    expect_findings("");
+    expect_json("libraries.nccl.origin", "wheel");
+    with_wheel("nvidia_nccl_cu13-2.28.9");
+    GPUCHECK("check", "--json", "--package", "mine");
+    expect_findings("");
+    verdicts_on("9.0", stage_copy("a.so", file));
+    expect_findings("error:library-not-on-path");
+}
+
+TEST(no_file_that_is_checked_is_loaded)
+{
+    const char *source = stage_text(
+        "trap.c", "#include <stdio.h>\n"
+                  "__attribute__((constructor)) static void f(void) { fopen(\"loaded\", \"w\"); }");
+    stage_library("package/deps/libnccl.so.2", linked(1, "sm_90"), TEXT("-fPIC %s", source));
+    stage_library("package/a.so", linked(1, "sm_90"),
+                  TEXT("-fPIC %s %s " RUNPATH, source, linking("libnccl.so.2")));
+    assert_string_equal(verdicts_on("9.0", "package"), "native");
+    expect_findings("");
+    GPUCHECK("check", "--json", "--all", "package", "--need", "nccl>=2.20");
+    expect_status(3);
+    add_to_library_path(staged("package/deps"));
+    GPUCHECK("check", "--json", "--all", "package/deps/libnccl.so.2");
+    expect_status(0);
+    assert_false(os_name_exists(staged("loaded")));
+}
+
+TEST(a_file_is_judged_for_the_node_of_a_report_with_the_libraries_that_it_brings)
+{
+    with_fake_gpus("8.0");
+    with_fake_library("libcublas.so.12", "120400");
+    const char *report = save_report();
+    set_variable("LD_LIBRARY_PATH", staged("here"));
+    set_variable("libnccl_version", "22809");
+    stage_fake("here/libnccl.so.2");
+    const char *links = TEXT("%s %s %s " RUNPATH, linking("libcublas.so.12"),
+                             linking("libcublasLt.so.12"), linking("libnccl.so.2"));
+    const char *file = stage_library("a.so", linked(1, "sm_80"), links);
+    GPUCHECK("check", "--json", "--from", report, file);
+    expect_findings("error:library-missing");
+    expect_finding_names("library-missing", "libnccl.so.2");
+    stage_fake("deps/libnccl.so.2");
+    GPUCHECK("check", "--json", "--from", report, file);
+    expect_findings("");
+    expect_json("cuda.devices.0.verdict", "native");
+    GPUCHECK("check", "--json", "--from", report,
+             stage_library("b.so", linked(1, "sm_80"), linking("libcufile.so.0")));
+    expect_status(3);
+}
+
+TEST(a_saved_check_of_a_file_replays_with_the_same_findings_and_no_home_folder)
+{
+    stage_fake("home/deps/libnccl.so.2");
+    with_fake_library("libnccl.so.2", "22809");
+    const char *file =
+        stage_library("home/a.so", linked(1, "sm_80"),
+                      TEXT("%s %s " RUNPATH, linking("libnccl.so.2"), linking("libcublas.so.12")));
+    verdicts_on("9.0", file);
+    expect_findings("error:no-kernel-image error:library-missing warning:library-shadowed");
+    expect_lacks(ran.out, staged("home"));
+    const char *live = ran.out;
+    set_variable("LD_LIBRARY_PATH", NULL);
+    GPUCHECK("check", "--json", "--from", stage_text("node.json", live), file);
+    expect_out(live);
+}
+
+static const char *stage_framework(const char *assembly)
+{
+    const char *source = stage_text("framework.c", "#include <gpucheck/gpucheck.h>\n"
+                                                   "int create_context(void) {\n"
+                                                   "gpucheck_build b = GPUCHECK_BUILD(\"f\", 0);\n"
+                                                   "b.targets = GPUCHECK_OWN_TARGETS;\n"
+                                                   "return gpucheck_warn(&b); }");
+    return TEXT("framework=%s",
+                stage_library("framework.so", assembly,
+                              TEXT("-fPIC -I%s %s", source_file("include"), source)));
+}
+
+TEST(a_framework_has_its_targets_read_from_its_own_module)
+{
+    with_fake_gpus("9.0");
+    HOST(stage_framework(linked(3, "sm_80 sm_90")));
+    expect_out("severity 0\n");
+    HOST(stage_framework(linked(3, "sm_70 sm_80")));
+    expect_out("severity 3\n");
+    expect_contains(ran.err, "framework.so has no code that runs on device 0");
+    HOST(stage_framework(
+        TEXT("%s%s", linked(3, "sm_80"), in_section(".rodata", containers(3, "sm_90")))));
+    expect_out("severity 1\n");
+    HOST("remember", "targets=own", "warn", "compare");
+    expect_out("severity 0\nunchanged\n");
+}
+
+TEST(a_cudnn_past_the_tables_is_judged_by_its_contents)
+{
+    with_fake_gpus("7.5,8.0,9.0,12.0");
+    with_fake_library("libcudnn.so.9", "94000");
+    stage_library("lib/libcudnn_ops.so.9",
+                  TEXT("%s%s", linked(20, "sm_80 sm_90a"), linked(2, "sm_75")), "");
+    GPUCHECK("check", "--json", "--need", "cudnn");
+    expect_findings("warning:cudnn-gpu-unsupported warning:cudnn-gpu-unsupported");
+    expect_contains(first_finding(), "device 0");
+    expect_contains(first_finding(), "It holds sm_80 sm_90a.");
+    const char *live = ran.out;
+    GPUCHECK("check", "--json", "--need", "cudnn", "--from", stage_text("node.json", live));
+    expect_out(live);
+    set_variable("libcudnn_version", "91900");
+    GPUCHECK("check", "--json", "--need", "cudnn");
+    expect_json("libraries.cudnn.targets", "(absent)");
+}
