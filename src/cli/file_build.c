@@ -79,6 +79,8 @@ static gpucheck_version cuda_of_file(const binary *file)
 
 static code_breadth breadth_of(const binary *file)
 {
+    if (file->is_cubin)
+        return BREADTH_SUFFIXED;
     const code_place place = code_deciding_place(&file->code);
     code_breadth widest = BREADTH_SUFFIXED;
     FOR_EACH (group, file->code.groups)
@@ -92,8 +94,8 @@ static gpucheck_severity severity_limit_of(const binary *file, code_breadth wide
 {
     if (!file->in_folder || breadth_of(file) == widest)
         return GPUCHECK_SEVERITY_NONE;
-    return breadth_of(file) == BREADTH_SUFFIXED || file->is_cubin ? GPUCHECK_SEVERITY_NOTE
-                                                                  : GPUCHECK_SEVERITY_WARNING;
+    return breadth_of(file) == BREADTH_SUFFIXED ? GPUCHECK_SEVERITY_NOTE
+                                                : GPUCHECK_SEVERITY_WARNING;
 }
 
 static void describe_code(pool *memory, member_list members, build *described)
@@ -102,11 +104,24 @@ static void describe_code(pool *memory, member_list members, build *described)
     FOR_EACH (each, members)
         if (breadth_of(&each->file) > widest)
             widest = breadth_of(&each->file);
+    /* Where a folder has only such files, they are alternatives, and are judged as one. */
+    file_code pooled = {0};
     FOR_EACH (each, members) {
-        each->file.code.severity_limit = severity_limit_of(&each->file, widest);
-        if (binary_has_code(&each->file))
-            LIST_ADD(memory, &described->files, &each->file.code);
+        file_code *code = &each->file.code;
+        code->severity_limit = severity_limit_of(&each->file, widest);
+        if (!binary_has_code(&each->file))
+            continue;
+        if (widest != BREADTH_SUFFIXED || !each->file.in_folder) {
+            LIST_ADD(memory, &described->files, code);
+            continue;
+        }
+        pooled.path = pooled.path ? "the folder" : code->path;
+        pooled.incomplete |= code->incomplete;
+        FOR_EACH (group, code->groups)
+            LIST_ADD(memory, &pooled.groups, group);
     }
+    if (pooled.path)
+        LIST_ADD(memory, &described->files, &pooled);
 }
 
 static void require_with_its_links(member_list members, member *required)

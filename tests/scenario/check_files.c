@@ -115,6 +115,20 @@ TEST(a_folder_may_hold_files_for_one_architecture_and_plugins)
     expect_finding_names("no-kernel-image", "package/more.so");
 }
 
+TEST(a_folder_with_a_file_for_each_architecture_is_not_refused)
+{
+    stage_library("package/hopper.so", linked(2, "sm_90a"), "");
+    stage_library("package/blackwell.so", linked(2, "sm_100a"), "");
+    assert_string_equal(verdicts_on("8.0,9.0", "package"), "cannot run, unknown");
+}
+
+TEST(the_driver_is_the_one_on_the_files_rpath)
+{
+    stage_text("deps/libcuda.so.1", "");
+    verdicts_on("9.0", stage_library("a.so", linked(1, "sm_90"), RUNPATH ",--disable-new-dtags"));
+    expect_finding_names("library-broken", "deps/libcuda.so.1 is empty");
+}
+
 TEST(a_programs_own_libraries_are_judged_with_it)
 {
     stage_library("deps/libkernels.so", linked(1, "sm_80"), "");
