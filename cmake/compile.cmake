@@ -1,12 +1,23 @@
 # How all of our own C is compiled.
 function(gpucheck_compile_as_ours target)
-    set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON)
-    target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
-    target_include_directories(${target} PRIVATE
-        ${gpucheck_SOURCE_DIR}/include ${gpucheck_SOURCE_DIR}/src)
-    target_compile_options(${target} PRIVATE
-        -Wall -Wextra -Wno-missing-field-initializers
-        $<$<BOOL:${GPUCHECK_WERROR}>:-Werror>)
+    set_target_properties(${target} PROPERTIES
+        C_STANDARD 11 C_STANDARD_REQUIRED ON INTERPROCEDURAL_OPTIMIZATION OFF UNITY_BUILD OFF)
+    target_include_directories(${target} PRIVATE ${gpucheck_SOURCE_DIR}/include ${gpucheck_SOURCE_DIR}/src)
+    if(WIN32)
+        set(compat ${gpucheck_SOURCE_DIR}/src/os/windows/compat)
+        target_include_directories(${target} PRIVATE ${compat})
+        target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS __USE_MINGW_ANSI_STDIO=1)
+    else()
+        target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+    endif()
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /FI${compat}/compat.h /experimental:c11atomics /utf-8)
+        return()
+    endif()
+    # Without LTO, as the archive's symbols are hidden after compiling.
+    target_compile_options(${target} PRIVATE -fno-lto
+        -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${GPUCHECK_WERROR}>:-Werror>
+        $<$<BOOL:${WIN32}>:-include${compat}/compat.h>)
 endfunction()
 
 function(gpucheck_sources_in variable)

@@ -1,33 +1,98 @@
-gpucheck_sources_in(sources os/linux model binary locate evidence probe rules api)
+if(WIN32)
+    set(system os/windows)
+    set(gpucheck_system_libraries)
+elseif(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    include(CheckSymbolExists)
+    set(CMAKE_REQUIRED_QUIET ON)
+    check_symbol_exists(__GLIBC__ features.h GPUCHECK_LIBC_IS_GLIBC)
+    if(GPUCHECK_LIBC_IS_GLIBC)
+        set(system os/linux os/linux/glibc)
+    else()
+        set(system os/linux os/linux/musl)
+    endif()
+    # Both are part of libc from glibc 2.34.
+    set(gpucheck_system_libraries ${CMAKE_DL_LIBS} pthread)
+else()
+    message(FATAL_ERROR "libgpucheck runs on Linux and Windows, not on ${CMAKE_SYSTEM_NAME}.")
+endif()
+
+gpucheck_sources_in(internals os ${system} model binary locate evidence probe rules)
+gpucheck_sources_in(api api)
 set(entry ${PROJECT_SOURCE_DIR}/src/os/linux/entry.c)
-list(REMOVE_ITEM sources ${entry})
+set(launcher ${PROJECT_SOURCE_DIR}/src/os/launcher.c)
+list(REMOVE_ITEM internals ${entry} ${launcher})
 
-add_library(gpucheck_core OBJECT ${sources})
-gpucheck_compile_as_ours(gpucheck_core)
-set_target_properties(gpucheck_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-target_compile_options(gpucheck_core PRIVATE -ffunction-sections -fdata-sections)
-# The library's time goes to system calls, except in the repeated queries.
-set(cold ${sources})
+function(gpucheck_compile_as_library target)
+    gpucheck_compile_as_ours(${target})
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    if(NOT MSVC)
+        target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
+    endif()
+endfunction()
+
+function(gpucheck_add_objects target)
+    add_library(${target} OBJECT EXCLUDE_FROM_ALL ${ARGN})
+    gpucheck_compile_as_library(${target})
+    target_compile_definitions(${target} PRIVATE SCHEMA_HAS_KEYS=1)
+endfunction()
+
+# The time goes to system calls, except in the repeated queries, so the rest is built for size.
+set(cold ${internals} ${api})
 list(FILTER cold EXCLUDE REGEX "api/(queries|defaults|warn|warn_memory)\\.c$")
-set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Os>)
+if(NOT MSVC)
+    set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Os>)
+endif()
 
-add_library(gpucheck SHARED $<TARGET_OBJECTS:gpucheck_core> ${entry})
+gpucheck_add_objects(gpucheck_internals ${internals})
+set(public_headers $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+
+add_library(gpucheck SHARED ${internals} ${api} ${launcher})
 add_library(gpucheck::gpucheck ALIAS gpucheck)
-gpucheck_compile_as_ours(gpucheck)
-set_source_files_properties(${entry} PROPERTIES COMPILE_OPTIONS -fno-lto)
-target_include_directories(gpucheck INTERFACE
-    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-set_target_properties(gpucheck PROPERTIES VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH} SOVERSION 1)
-# Both are part of libc from glibc 2.34.
-set(gpucheck_libc_parts ${CMAKE_DL_LIBS} -pthread)
-target_link_libraries(gpucheck PRIVATE ${gpucheck_libc_parts})
-# now: no symbol is resolved while other threads wait for us.
-# nodelete: answers are shared by all callers, and outlive any one dlclose.
-target_link_options(gpucheck PRIVATE
-    LINKER:-e,os_child_entry LINKER:-z,now LINKER:-z,nodelete LINKER:--gc-sections
-    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/gpucheck.map)
+gpucheck_compile_as_library(gpucheck)
+target_include_directories(gpucheck INTERFACE ${public_headers})
+target_link_libraries(gpucheck PRIVATE ${gpucheck_system_libraries})
+target_compile_definitions(gpucheck PRIVATE SCHEMA_HAS_KEYS=0)
+if(WIN32)
+    target_compile_definitions(gpucheck PRIVATE IS_OWN_PROBE=0 "GPUCHECK_API=__declspec(dllexport)")
+    set_target_properties(gpucheck PROPERTIES PREFIX "" RUNTIME_OUTPUT_NAME gpucheck-1)
+else()
+    target_compile_definitions(gpucheck PRIVATE IS_OWN_PROBE=1)
+    target_sources(gpucheck PRIVATE ${entry})
+    set_source_files_properties(${entry} PROPERTIES COMPILE_OPTIONS -fno-lto)
+    # now: no symbol is resolved while other threads wait for us.
+    # nodelete: answers are shared by all callers, and outlive any one dlclose.
+    target_link_options(gpucheck PRIVATE
+        LINKER:-e,os_child_entry LINKER:-z,now LINKER:-z,nodelete LINKER:--gc-sections
+        LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/gpucheck.map)
+    set_target_properties(gpucheck PROPERTIES VERSION ${gpucheck_file_version} SOVERSION 1)
+    include(cmake/size.cmake)
+endif()
 
-if(top_level)
-    install(TARGETS gpucheck)
-    install(DIRECTORY include/gpucheck TYPE INCLUDE)
+if(WIN32 OR GPUCHECK_BUILD_STATIC)
+    add_executable(gpucheck_probe src/probe/program/main.c $<TARGET_OBJECTS:gpucheck_internals>)
+    add_executable(gpucheck::probe ALIAS gpucheck_probe)
+    gpucheck_compile_as_ours(gpucheck_probe)
+    target_link_libraries(gpucheck_probe PRIVATE ${gpucheck_system_libraries})
+    set_target_properties(gpucheck_probe PROPERTIES OUTPUT_NAME gpucheck-probe EXPORT_NAME probe SKIP_BUILD_RPATH ON)
+    if(NOT MSVC)
+        target_link_options(gpucheck_probe PRIVATE LINKER:--gc-sections)
+    endif()
+endif()
+
+if(GPUCHECK_BUILD_STATIC AND NOT WIN32)
+    gpucheck_add_objects(gpucheck_static_api ${api} ${launcher})
+    target_compile_definitions(gpucheck_static_api PRIVATE IS_OWN_PROBE=0 GPUCHECK_API=)
+    # One object whose only global names are the public ones, and those hidden: a framework's own
+    # names cannot clash with ours, and two frameworks each keep their copy.
+    set(objects $<TARGET_OBJECTS:gpucheck_internals> $<TARGET_OBJECTS:gpucheck_static_api>)
+    add_custom_command(OUTPUT gpucheck.o
+        COMMAND ${CMAKE_LINKER} -r -o gpucheck.o ${objects}
+        COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=gpucheck_* gpucheck.o
+        DEPENDS gpucheck_internals gpucheck_static_api ${objects} COMMAND_EXPAND_LISTS VERBATIM)
+    add_library(gpucheck_static STATIC ${PROJECT_BINARY_DIR}/gpucheck.o)
+    add_library(gpucheck::static ALIAS gpucheck_static)
+    set_target_properties(gpucheck_static PROPERTIES OUTPUT_NAME gpucheck EXPORT_NAME static LINKER_LANGUAGE C)
+    target_include_directories(gpucheck_static INTERFACE ${public_headers})
+    target_link_libraries(gpucheck_static INTERFACE ${gpucheck_system_libraries})
+    add_dependencies(gpucheck_static gpucheck_probe)
 endif()

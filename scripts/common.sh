@@ -43,3 +43,13 @@ build_in() {
         return 1
     }
 }
+
+# Sets `tools` to a folder with ruff, mypy, auditwheel and their Python.
+need_python_tools() {
+    need_packages python3 python3-venv
+    tools=$PWD/build-python/bin
+    cmp --quiet scripts/python-tools.txt build-python/installed.txt && return
+    python3 -m venv build-python
+    "$tools/pip" install --quiet --requirement scripts/python-tools.txt >&2
+    cp scripts/python-tools.txt build-python/installed.txt
+}

@@ -1,6 +1,4 @@
 set(GPUCHECK_VENDOR_DIR "" CACHE PATH "Where tests/vendor/fetch has put the vendor packages")
-find_library(CMOCKA_LIBRARY cmocka REQUIRED)
-find_library(OPENCL_LIBRARY OpenCL REQUIRED PATH_SUFFIXES ${CMAKE_LIBRARY_ARCHITECTURE})
 
 set(vendor_includes
     wheels-13.0/nvidia/cu13/include wheels-13.0/nvidia/cudnn/include stubs/targets/x86_64-linux/include)
@@ -11,8 +9,23 @@ if(GPUCHECK_VENDOR_DIR)
     target_compile_definitions(vendor_headers INTERFACE HAVE_VENDOR_HEADERS)
 endif()
 
+# The OpenCL headers alone, as a cross-build must not see the rest of this system's.
+find_path(OPENCL_HEADERS CL/cl_icd.h PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+file(COPY ${OPENCL_HEADERS}/CL DESTINATION opencl-headers)
+target_include_directories(vendor_headers SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/opencl-headers)
+
 add_subdirectory(fakes)
 include(hosts/hosts.cmake)
+# A native build's test programs drive the binaries of another platform.
+if(CMAKE_CROSSCOMPILING)
+    return()
+endif()
+
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_library(OPENCL_LIBRARY OpenCL REQUIRED PATH_SUFFIXES ${CMAKE_LIBRARY_ARCHITECTURE})
+add_executable(opencl_host hosts/opencl_host.c)
+gpucheck_compile_as_ours(opencl_host)
+target_link_libraries(opencl_host PRIVATE gpucheck ${OPENCL_LIBRARY})
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${sources})
@@ -25,12 +38,16 @@ target_link_libraries(test_support PUBLIC gpucheck_program_parts ${CMOCKA_LIBRAR
 add_subdirectory(benchmark)
 
 # One program a tier, and one CTest test for each TEST(name) in its folder.
-foreach(tier unit scenario vendor)
+foreach(tier unit scenario vendor windows)
     file(GLOB sources CONFIGURE_DEPENDS ${tier}/*.c)
     add_executable(${tier}_tests ${sources})
     gpucheck_compile_as_ours(${tier}_tests)
     target_link_libraries(${tier}_tests PRIVATE test_support)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+    # scripts/test-platform runs these, under Wine.
+    if(tier STREQUAL windows)
+        continue()
+    endif()
     foreach(source ${sources})
         file(STRINGS ${source} names REGEX "^TEST\\(")
         list(TRANSFORM names REPLACE "^TEST\\((.*)\\)$" "\\1")

@@ -15,11 +15,18 @@
 #define GPUCHECK_VERSION "0.1.0"
 
 #if defined(__GNUC__)
-#define GPUCHECK_API __attribute__((visibility("default")))
 #define GPUCHECK_MUST_USE __attribute__((warn_unused_result))
+#elif defined(_MSC_VER)
+#define GPUCHECK_MUST_USE _Check_return_
 #else
-#define GPUCHECK_API
 #define GPUCHECK_MUST_USE
+#endif
+
+/* Set only when the library itself is built. */
+#if !defined(GPUCHECK_API) && defined(__ELF__)
+#define GPUCHECK_API __attribute__((visibility("default")))
+#elif !defined(GPUCHECK_API)
+#define GPUCHECK_API
 #endif
 #define GPUCHECK_CALL GPUCHECK_API GPUCHECK_MUST_USE gpucheck_status
 
@@ -169,6 +176,7 @@ typedef struct gpucheck_build {
     int device; /* judge this one alone */
     gpucheck_logger *logger;
     void *logger_context;
+    const char *probe; /* static and Windows builds: gpucheck-probe, if it is not beside them */
 } gpucheck_build;
 
 #define GPUCHECK_QUOTE_(text) #text
@@ -182,7 +190,7 @@ typedef struct gpucheck_build {
         sizeof(gpucheck_build), (name), (env_prefix), "gpucheck caller",                           \
             GPUCHECK_STRINGIFY(CUDA_VERSION), GPUCHECK_STRINGIFY(CUDART_VERSION),                  \
             GPUCHECK_VERSION_TEXT(CUDNN_MAJOR, CUDNN_MINOR, CUDNN_PATCHLEVEL), NULL, NULL, NULL,   \
-            NULL, NULL, 0, GPUCHECK_ANY_DEVICE, NULL, NULL                                         \
+            NULL, NULL, 0, GPUCHECK_ANY_DEVICE, NULL, NULL, NULL                                   \
     }
 
 /* Call when creating a GPU context, best after the framework's own first CUDA call. Says each
@@ -200,7 +208,7 @@ typedef struct gpucheck_options {
     size_t size;
     unsigned flags;
     int timeout_ms;             /* for one probe; 0 for GPUCHECK_TIMEOUT or its default */
-    const char *const *folders; /* searched first; ends with a null */
+    const char *const *folders; /* searched first, for dependencies too; ends with a null */
 } gpucheck_options;
 
 #define GPUCHECK_OPTIONS                                                                           \

@@ -10,6 +10,7 @@ static gpucheck_snapshot fresh_like(const gpucheck_snapshot *snapshot)
     return (gpucheck_snapshot){.build = snapshot->build,
                                .settings = snapshot->settings,
                                .caller = snapshot->caller,
+                               .probe = snapshot->probe,
                                .folders = snapshot->folders,
                                .fresh = true,
                                .as_new_process = true};
@@ -41,7 +42,7 @@ static finding diagnose(gpucheck_snapshot *fresh, pool *scratch, host_failure *f
         gather(fresh, trial.wanted, scratch, &known);
         trial.wanted = 0;
     }
-    return found;
+    return trial.reword ? trial.reword(scratch, found) : found;
 }
 
 gpucheck_status gpucheck_diagnose(gpucheck_snapshot *given, gpucheck_library library, int error,

@@ -46,14 +46,6 @@ static variable_list driver_variables(pool *memory)
     return variables;
 }
 
-/* libcuda.so.580.65.06. On WSL and Jetson the file is libcuda.so.1.1, which says nothing. */
-static const char *driver_release(const char *path)
-{
-    return version_in_file_name(path).major >= 100
-               ? strstr(path_name(path), ".so.") + strlen(".so.")
-               : NULL;
-}
-
 static bool ask_host(gathering *round, inquiry *asked)
 {
     const bool wants_child = asked->subject == SUBJECT_CUDA && round->snapshot->as_new_process;
@@ -111,6 +103,8 @@ static void read_process(gathering *round)
     host_read(&round->process, round->memory, round->snapshot->caller);
     if (round->snapshot->preloads_wheels)
         host_put_first(&round->process, wheel_folders(round->memory));
+    if (round->snapshot->folders.count)
+        host_put_first(&round->process, folders_given(&round->process, round->snapshot->folders));
 }
 
 /* These run no vendor code. */
@@ -175,8 +169,9 @@ static void run_probes(gathering *round)
         answers_obtain(round->memory, round->probes, NULL, snapshot->fresh);
     else if (os_inside_child())
         fail_probes(round, "this process is itself a probe");
-    else if (!os_launcher_find(&runner.launcher))
-        fail_probes(round, "the probe's own file was not found");
+    else if (!os_launcher_find(&runner.launcher, snapshot->probe))
+        fail_probes(
+            round, "the probe's file (gpucheck-probe, in a static or Windows build) was not found");
     else
         answers_obtain(round->memory, round->probes, &runner, snapshot->fresh);
     os_launcher_release(&runner.launcher);
@@ -219,7 +214,7 @@ static void conclude(gathering *round, inquiry *asked)
         result->file = lookup_file(&round->process, loaded, result->file.origin).file;
     if (asked->subject == SUBJECT_CUDA) {
         result->cuda.variables = driver_variables(round->memory);
-        result->cuda.release = driver_release(result->file.path);
+        result->cuda.release = release_in_file_name(result->file.path);
     }
     if (asked->subject == GPUCHECK_LIBRARY_CUDNN && asked->found.result != LOOKUP_UNUSABLE) {
         cudnn_locate_parts(&round->process, result);

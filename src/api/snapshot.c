@@ -5,6 +5,7 @@
 #include "os/loader.h"
 #include "os/system.h"
 #include "rules/rule.h"
+#include "rules/windows.h"
 
 #include <stdlib.h>
 
@@ -19,6 +20,7 @@ gpucheck_snapshot *snapshot_create(const gpucheck_build *given, const gpucheck_o
     copy_sized(&chosen, sizeof chosen, options);
 
     snapshot->caller = stated.module;
+    snapshot->probe = pool_copy(&memory, stated.probe);
     snapshot->build_problem = build_read(&memory, given, &snapshot->build);
     snapshot->settings = settings_read(&memory, stated.env_prefix);
     snapshot->settings.in_process |= (chosen.flags & GPUCHECK_OPEN_IN_PROCESS) != 0;
@@ -60,7 +62,8 @@ void gpucheck_close(gpucheck_snapshot *snapshot)
 
 judgement snapshot_trial(const gpucheck_snapshot *snapshot, pool *scratch, judge_mode mode)
 {
-    return (judgement){scratch, .build = &snapshot->build, .mode = mode, .scope = ALL_SUBJECTS};
+    return (judgement){scratch, .build = &snapshot->build, .mode = mode, .scope = ALL_SUBJECTS,
+                       .reword = OS_IS_WINDOWS ? reword_for_windows : NULL};
 }
 
 static void judge_gathering(gpucheck_snapshot *snapshot, judgement *trial, machine *known)

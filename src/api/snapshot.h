@@ -11,6 +11,7 @@ struct gpucheck_snapshot {
     const char *build_problem;
     settings settings;
     const void *caller;
+    const char *probe;
     text_list folders;
     bool fresh;
     bool as_new_process;    /* the driver is asked in a child even if the host has started it */

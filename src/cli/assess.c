@@ -12,6 +12,7 @@
 #include "report/redact.h"
 #include "rules/alternatives.h"
 #include "rules/needs.h"
+#include "rules/windows.h"
 
 static void say_slow(int subject, int timeout_ms)
 {
@@ -96,8 +97,7 @@ static void judge_whole(judgement *trial, const machine *known, const file_build
 {
     trial->machine = known;
     if (!files || !files->is_idle) {
-        judge(trial);
-        judge_wheel_copies(trial);
+        judge_machine(trial);
     }
     if (files) {
         judge_needs(trial, files->needs);
@@ -128,6 +128,8 @@ static int read_replayed(const invocation *call, judgement *trial, machine *know
     if (problem)
         return complain(call, "%s", problem);
     trial->replayed = true;
+    const facts *system = known->of[SUBJECT_SYSTEM];
+    trial->reword = system && system->system.windows ? reword_for_windows : NULL;
     choose_builds_sonames(call->memory, trial->build, known);
     for (int library = 0; library < LIBRARY_COUNT; library++) {
         /* Other subjects stay as evidence. A report of part of a machine is shown as it is. */
@@ -161,8 +163,8 @@ static int assess_with(const invocation *call, gpucheck_snapshot *snapshot, judg
     /* The findings come from the facts as they are saved, so a replay gives the very same. */
     const bool redacts = has_option(call, OPTION_JSON) && !has_option(call, OPTION_IDENTIFY);
     const identity own = redacts ? own_identity(call->memory) : (identity){0};
-    if (redacts && !trial.replayed)
-        known = machine_redacted(call->memory, &known, &own);
+    if (redacts)
+        known = machine_redacted(call->memory, &known, trial.replayed ? &(identity){0} : &own);
     if (!call->memory->failed)
         judge_whole(&trial, &known, files);
     if (redacts && files)

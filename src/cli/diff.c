@@ -19,8 +19,7 @@ int command_diff(const invocation *call)
             judgement trial = {
                 &memory,      &report.machine, &(build){.device = GPUCHECK_ANY_DEVICE},
                 JUDGE_REPORT, ALL_SUBJECTS,    .replayed = true};
-            judge(&trial);
-            judge_wheel_copies(&trial);
+            judge_machine(&trial);
             report.findings = trial.findings;
             comparison_add(&memory, groups, *path, &report);
         }

@@ -2,13 +2,13 @@
 #include "cli/command.h"
 #include "model/escape.h"
 #include "os/child.h"
+#include "os/console.h"
 
 #include <errno.h>
 #include <gpucheck/gpucheck.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char usage[] =
     "Usage: gpucheck [--only LIST] [--all]      what is here and what is wrong\n"
@@ -99,7 +99,7 @@ int complain(const invocation *call, const char *format, ...)
 
 bool use_colour(void)
 {
-    return isatty(STDOUT_FILENO) && !has_text(getenv("NO_COLOR")) &&
+    return os_is_terminal(stdout) && !has_text(getenv("NO_COLOR")) &&
            !text_equals(getenv("TERM"), "dumb");
 }
 
@@ -149,6 +149,7 @@ static int dispatch(invocation *call)
 
 int main(int count, char **arguments)
 {
+    os_start_program(&count, &arguments);
     if (os_is_child_invocation(count, arguments))
         return os_child_main(count, arguments);
     pool memory = {0};

@@ -1,6 +1,7 @@
 #include "cli/saved.h"
 
 #include "model/text.h"
+#include "os/console.h"
 #include "report/json.h"
 
 #include <errno.h>
@@ -36,7 +37,7 @@ const char *read_saved_report(pool *memory, const char *path, machine *known)
 {
     /* Only the pages that are read into are ever touched. */
     static char bytes[LARGEST_REPORT + 1];
-    FILE *file = text_equals(path, "-") ? stdin : fopen(path, "rb");
+    FILE *file = text_equals(path, "-") ? stdin : os_open_stream(path);
     const size_t length = file ? fread(bytes, 1, sizeof bytes, file) : 0;
     const char *problem = !file || ferror(file) ? strerror(errno) : NULL;
     if (file && file != stdin)

@@ -3,8 +3,8 @@
 #include "binary/contents.h"
 #include "locate/files.h"
 #include "locate/package.h"
+#include "os/console.h"
 #include "os/system.h"
-#include "os/terminal.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -178,7 +178,7 @@ static void scan_package(scan *state, const char *name)
 
 scan_result scan_operands(const invocation *call, bool thorough)
 {
-    scan state = {call, thorough, .seen = json_object(), .shows_progress = os_error_is_terminal()};
+    scan state = {call, thorough, .seen = json_object(), .shows_progress = os_is_terminal(stderr)};
     FOR_EACH (path, call->operands)
         scan_path(&state, *path, false);
     FOR_EACH (name, call->values[OPTION_PACKAGE])

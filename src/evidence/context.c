@@ -1,6 +1,7 @@
 /* Where this process runs: container, WSL, Jetson, scheduler and sandbox. */
 #include "evidence/evidence.h"
 
+#include "os/platform.h"
 #include "os/system.h"
 
 static container_kind find_container(const system_root *root)
@@ -66,7 +67,9 @@ void evidence_read_context(const system_root *root, system_facts *system)
 system_facts evidence_gather(pool *memory, const char *sysroot)
 {
     const system_root root = {memory, or_else(sysroot, "")};
-    system_facts system = {0};
+    system_facts system = {.windows = OS_IS_WINDOWS};
+    if (OS_IS_WINDOWS)
+        return system;
     evidence_read_context(&root, &system);
     evidence_read_devices(&root, &system);
     evidence_read_module(&root, &system);

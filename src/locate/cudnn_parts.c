@@ -54,15 +54,9 @@ const char *cudnn_answering_soname(pool *memory, const location *front)
 
 static gpucheck_version exported_version(host *process, const char *path, const part_info *part)
 {
-    if (!*part->version_symbol)
-        return NO_VERSION;
-    elf_file elf;
     uint32_t packed = 0;
-    elf_open(&elf, process->memory, path);
-    host_note_error(process, elf.error);
-    const bool read = elf_read_symbol(&elf, part->version_symbol, &packed, sizeof packed);
-    elf_close(&elf);
-    if (!read)
+    if (!*part->version_symbol ||
+        !image_read_symbol(process, path, part->version_symbol, &packed, sizeof packed))
         return NO_VERSION;
     return (gpucheck_version){(int)(packed >> 16), (int)(packed >> 8 & 0xff), (int)(packed & 0xff)};
 }
@@ -77,7 +71,7 @@ gpucheck_version cudnn_file_version(host *process, const location *file)
         return NO_VERSION;
     pool *memory = process->memory;
     const char *beside =
-        path_join(memory, path_folder(memory, file->path), soname_of(memory, answering));
+        image_path(memory, path_folder(memory, file->path), soname_of(memory, answering));
     return exported_version(process, beside, answering);
 }
 
@@ -85,7 +79,7 @@ static lookup find_part(host *process, folder_list folders, const char *soname,
                         gpucheck_version opener)
 {
     /* cuDNN 9 asks for the name with its own full version first. Only conda and deb have it. */
-    if (opener.major >= 9) {
+    if (opener.major >= 9 && !OS_IS_WINDOWS) {
         const char *exact =
             pool_format(process->memory, "%s.%d.%d", soname, opener.minor, opener.patch);
         FOR_EACH (folder, folders) {

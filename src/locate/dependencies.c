@@ -73,8 +73,8 @@ fault explain_load_failure(host *process, const char *path, fault seen)
     LIST_ADD(process->memory, &files, (&(location){path_name(path), path, path, ORIGIN_NONE}));
     const fault found = walk(process, &files);
     /* Our search is a model of the loader's, so "missing" needs the loader to agree. */
-    const bool disputed =
-        found.kind == FAULT_NO_DEPENDENCY && !text_contains(seen.detail, found.detail);
+    const bool disputed = found.kind == FAULT_NO_DEPENDENCY &&
+                          !text_contains(seen.detail, OS_IS_WINDOWS ? "(error 126)" : found.detail);
     return found.kind && !disputed ? found : read_symbol_error(process->memory, seen, files);
 }
 

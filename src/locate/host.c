@@ -1,6 +1,8 @@
 #include "locate/host.h"
 
+#include "locate/image.h"
 #include "os/loader.h"
+#include "os/system.h"
 
 #include <errno.h>
 #include <string.h>
@@ -20,6 +22,8 @@ static void add_module(void *context, const os_module *module)
     const bool is_executable = !process->modules.count;
     if (is_executable && !module->runpath)
         survey->executable_rpath = pool_copy(memory, module->rpath);
+    if (is_executable && os_searches_as_executable)
+        survey->executable_rpath = pool_copy(memory, or_else(module->runpath, module->rpath));
     if (is_executable || module->is_caller) {
         survey->caller = module->address;
         survey->caller_has_runpath = module->runpath != NULL;
@@ -30,7 +34,8 @@ static void add_module(void *context, const os_module *module)
     const char *name = pool_copy(memory, module->name);
     const bool named_alike = !module->soname || text_equals(module->soname, path_name(name));
     const loaded_module entry = {
-        name, named_alike ? path_name(name) : pool_copy(memory, module->soname), module->address};
+        name, named_alike ? image_soname(memory, name) : pool_copy(memory, module->soname),
+        module->address};
     LIST_ADD(memory, &process->modules, &entry);
 }
 
@@ -122,14 +127,68 @@ static void read_folders(host *process, const module_survey *survey, const loade
     }
 }
 
+static void add_expanded(pool *memory, folder_list *list, const char *entries, const char *path,
+                         file_origin origin)
+{
+    const char *folder = path_folder(memory, path);
+    const text_list items = text_split(memory, entries, ":");
+    FOR_EACH (item, items) {
+        const char *plain = text_replace(memory, *item, "${ORIGIN}", "$ORIGIN");
+        const search_folder added = {text_replace(memory, plain, "$ORIGIN", folder), origin};
+        LIST_ADD(memory, list, &added);
+    }
+}
+
+static const char *own_path(host *process, const void *address)
+{
+    return or_else(pool_take(process->memory, os_module_path(address)), "");
+}
+
+/* musl: LD_LIBRARY_PATH, then the executable's path, which serves every library. */
+static void read_executables_folders(host *process, const module_survey *survey)
+{
+    pool *memory = process->memory;
+    const text_list common = folders_searched_by(process, survey->caller);
+    add_folders(memory, &process->library_path, common, 0, common.count, ORIGIN_LIBRARY_PATH);
+    if (survey->executable_rpath)
+        add_expanded(memory, &process->library_path, survey->executable_rpath,
+                     own_path(process, process->modules.items->address), ORIGIN_RUNPATH);
+    process->caller_folders = process->library_path;
+}
+
+/* Beside the caller and the program, System32, then PATH; never the current folder. */
+static void read_windows_folders(host *process, const module_survey *survey)
+{
+    pool *memory = process->memory;
+    add_expanded(memory, &process->inherited_rpath, "$ORIGIN",
+                 own_path(process, process->modules.items->address), ORIGIN_RPATH);
+    process->system = folders_searched_by(process, NULL);
+    add_folders(memory, &process->library_path, process->system, 0, process->system.count,
+                ORIGIN_SYSTEM);
+    const text_list listed = text_split(
+        memory, text_replace(memory, or_else(os_variable("PATH"), ""), "\\", "/"), ";\"");
+    FOR_EACH (folder, listed)
+        if ((*folder)[1] == ':' || **folder == '/')
+            LIST_ADD(memory, &process->library_path,
+                     (&(search_folder){*folder, ORIGIN_LIBRARY_PATH}));
+    process->caller_folders = host_folders_of_file(process, own_path(process, survey->caller),
+                                                   &(elf_links){.rpath = "$ORIGIN"});
+}
+
 void host_read(host *process, pool *memory, const void *caller)
 {
     *process = (host){.memory = memory, .shortage = os_spare_descriptor()};
     module_survey survey = {.process = process};
     if (!os_each_module(caller, add_module, &survey))
         process->shortage = ENOMEM;
+    if (memory->failed || !process->modules.count)
+        return;
     const loaded_module *libc = host_find_loaded(process, "libc.so.6");
-    if (libc && !memory->failed)
+    if (OS_IS_WINDOWS)
+        read_windows_folders(process, &survey);
+    else if (os_searches_as_executable)
+        read_executables_folders(process, &survey);
+    else if (libc)
         read_folders(process, &survey, libc);
 }
 
@@ -146,18 +205,6 @@ const loaded_module *host_find_loaded(const host *process, const char *soname)
         if (text_equals(module->soname, soname))
             return module;
     return NULL;
-}
-
-static void add_expanded(pool *memory, folder_list *list, const char *entries, const char *path,
-                         file_origin origin)
-{
-    const char *folder = path_folder(memory, path);
-    const text_list items = text_split(memory, entries, ":");
-    FOR_EACH (item, items) {
-        const char *plain = text_replace(memory, *item, "${ORIGIN}", "$ORIGIN");
-        const search_folder added = {text_replace(memory, plain, "$ORIGIN", folder), origin};
-        LIST_ADD(memory, list, &added);
-    }
 }
 
 folder_list host_folders_of_file(const host *process, const char *path, const elf_links *links)

@@ -19,9 +19,18 @@ typedef struct {
 } survey;
 
 /* nvidia_cudnn_cu12-9.10.2.21.dist-info */
-static void list_wheels(pool *memory, installed_facts *found)
+static void list_wheels(pool *memory, text_list extra_folders, installed_facts *found)
 {
-    const text_list sites = python_site_folders(memory);
+    /* A Python caller gives its own wheels' folders, as its environment may not be activated. */
+    text_list sites = python_site_folders(memory);
+    FOR_EACH (folder, extra_folders) {
+        const char *below = strstr(*folder, "-packages/nvidia/");
+        const char *site =
+            below ? pool_copy_part(memory, *folder, (size_t)(below - *folder) + strlen("-packages"))
+                  : NULL;
+        if (site && !text_list_has(sites, site))
+            text_list_add(memory, &sites, site);
+    }
     found->python_active = sites.count > 0;
     FOR_EACH (site, sites) {
         const text_list records = paths_below(memory, *site, "nvidia_*-*.dist-info");
@@ -71,14 +80,17 @@ static gpucheck_version loader_api(pool *memory, const char *path)
 static void add_copy(survey *state, const char *path, file_origin origin)
 {
     host *process = state->process;
-    if (!text_list_has(state->sonames, path_name(path)) || !os_name_exists(path))
+    const char *soname = path ? image_soname(process->memory, path) : NULL;
+    if (!text_list_has(state->sonames, soname) || !os_name_exists(path))
+        return;
+    const gpucheck_library library = library_by_soname(soname);
+    if (OS_IS_WINDOWS && library == GPUCHECK_LIBRARY_CUDA_DRIVER && origin != ORIGIN_SYSTEM)
         return;
     const lookup seen = lookup_file(process, path, origin);
     FOR_EACH (earlier, state->found.copies)
         if (text_equals(earlier->file.path, seen.file.path) &&
             text_equals(earlier->file.soname, seen.file.soname))
             return;
-    const gpucheck_library library = library_by_soname(path_name(path));
     const gpucheck_version named = version_in_file_name(seen.file.path);
     library_copy copy = {seen.file, .unusable = seen.result != LOOKUP_FOUND ||
                                                 text_contains(seen.file.path, "/stubs/")};
@@ -106,7 +118,7 @@ static void add_folders(survey *state, folder_list folders)
         const text_list names =
             folder->origin == ORIGIN_WHEEL ? names_in_folder(memory, folder->path) : state->sonames;
         FOR_EACH (name, names)
-            add_copy(state, path_join(memory, folder->path, *name), folder->origin);
+            add_copy(state, image_path(memory, folder->path, *name), folder->origin);
     }
 }
 
@@ -128,7 +140,7 @@ static void check_driver_companions(host *process, text_list extra_folders, inst
 {
     const lookup driver =
         locate_library(process, GPUCHECK_LIBRARY_CUDA_DRIVER, NULL, extra_folders);
-    if (driver.result != LOOKUP_FOUND)
+    if (driver.result != LOOKUP_FOUND || OS_IS_WINDOWS)
         return;
     pool *memory = process->memory;
     const elf_links links = links_of_file(process, driver.file.found_as);
@@ -166,7 +178,7 @@ installed_facts survey_installed(host *process, text_list extra_folders, const c
         FOR_EACH (soname, sonames)
             text_list_add(memory, &state.sonames, *soname);
     }
-    list_wheels(memory, &state.found);
+    list_wheels(memory, extra_folders, &state.found);
     add_loaders_copies(&state, extra_folders);
     add_folders(&state, other_folders(memory, sysroot));
     check_driver_companions(process, extra_folders, &state.found);

@@ -1,5 +1,7 @@
 #include "locate/ld_cache.h"
 
+#include "os/loader.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,7 +37,7 @@ static void read_cache(host *process)
 
 text_list ld_cache_paths(host *process, const char *prefix)
 {
-    if (!process->cache_read)
+    if (!process->cache_read && !OS_IS_WINDOWS && !os_searches_as_executable)
         read_cache(process);
     text_list paths = {0};
     const char *cache = process->cache;

@@ -18,11 +18,17 @@ static const loaded_module *any_loaded(const host *process, gpucheck_library lib
     return NULL;
 }
 
-folder_list folders_for_caller(const host *process, text_list extra_folders)
+folder_list folders_given(const host *process, text_list extra_folders)
 {
     folder_list folders = {0};
     FOR_EACH (folder, extra_folders)
         LIST_ADD(process->memory, &folders, (&(search_folder){*folder, ORIGIN_OPTIONS}));
+    return folders;
+}
+
+folder_list folders_for_caller(const host *process, text_list extra_folders)
+{
+    folder_list folders = folders_given(process, extra_folders);
     FOR_EACH (folder, process->caller_folders)
         LIST_ADD(process->memory, &folders, folder);
     return folders;
@@ -35,7 +41,14 @@ lookup locate_library(host *process, gpucheck_library library, const char *wante
     if (linked)
         return lookup_loaded(process, linked);
 
-    const folder_list folders = folders_for_caller(process, extra_folders);
+    folder_list folders = folders_for_caller(process, extra_folders);
+    /* Any other nvcuda.dll is not the driver that Windows installed. */
+    if (OS_IS_WINDOWS &&
+        (library == GPUCHECK_LIBRARY_CUDA_DRIVER || library == GPUCHECK_LIBRARY_NVML)) {
+        folders = (folder_list){0};
+        FOR_EACH (folder, process->system)
+            LIST_ADD(process->memory, &folders, (&(search_folder){*folder, ORIGIN_SYSTEM}));
+    }
     if (wanted) {
         const lookup found = lookup_soname(process, folders, wanted);
         if (found.result != LOOKUP_ABSENT)
@@ -69,14 +82,16 @@ load_plan plan_load(host *process, gpucheck_library library, const lookup *found
     pool *memory = process->memory;
     const location *file = &found->file;
     const bool by_name = found->result == LOOKUP_ASK_LOADER || file->origin == ORIGIN_CACHE ||
-                         file->origin == ORIGIN_SYSTEM;
+                         (file->origin == ORIGIN_SYSTEM && !OS_IS_WINDOWS);
 
     /* The caller's RUNPATH finds the library but not what that needs, so the child is given the
      * file, and only the folders that would serve it in the host. */
     folder_list folders = process->caller_folders;
     if (found->result == LOOKUP_FOUND) {
-        const elf_links links = {.runpath =
-                                     links_of_file(process, file->found_as).runpath ? "" : NULL};
+        /* The loader adds an ELF file's own path by itself. */
+        const elf_links own = links_of_file(process, file->found_as);
+        const elf_links links = {.rpath = OS_IS_WINDOWS ? own.rpath : NULL,
+                                 .runpath = own.runpath ? "" : NULL};
         folders = host_folders_of_file(process, file->found_as, &links);
     }
     text_list paths = {0};
@@ -86,6 +101,7 @@ load_plan plan_load(host *process, gpucheck_library library, const lookup *found
     if (process->libc_folder && !text_list_has(process->system, process->libc_folder))
         text_list_add(memory, &paths, process->libc_folder);
 
-    return (load_plan){by_name ? file->soname : file->found_as, text_join(memory, paths, ":"),
+    return (load_plan){by_name ? file->soname : file->found_as,
+                       text_join(memory, paths, OS_PATH_LIST_SEPARATOR),
                        loaded_neighbours(process, library)};
 }

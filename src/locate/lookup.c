@@ -26,47 +26,12 @@ lookup lookup_loaded(host *process, const loaded_module *module)
                     .loaded = module};
 }
 
-/* Null if the loader can use the file. `skipped` is whether its search would go on. */
-static const char *defect_of(const elf_file *elf, bool *skipped)
-{
-    *skipped = false;
-    switch (elf->problem) {
-    case ELF_EMPTY:
-        return "is empty";
-    case ELF_NOT_ELF:
-        return "is not a shared library";
-    case ELF_TRUNCATED:
-        return "is truncated";
-    case ELF_OTHER_CLASS:
-        *skipped = true;
-        return "is 32-bit, or for another processor";
-    case ELF_CANNOT_OPEN:
-        *skipped = elf->error != EISDIR;
-        if (elf->error == EISDIR)
-            return "is not a regular file";
-        return elf->error == ENOENT || elf->error == ELOOP ? "is a broken link" : "cannot be read";
-    case ELF_READABLE:
-        break;
-    }
-    *skipped = !elf_is_for_this_processor(elf);
-    if (*skipped)
-        return "is for another processor";
-    return elf->header.e_type == ET_DYN ? NULL : "is not a shared library";
-}
-
 static lookup examine(host *process, const char *path, file_origin origin, bool *skipped)
 {
-    elf_file elf;
-    elf_open(&elf, process->memory, path);
-    host_note_error(process, elf.error);
-    const char *defect = defect_of(&elf, skipped);
-    elf_close(&elf);
-    os_trace("trying %s: %s", path, or_else(defect, "found"));
-    lookup found = {LOOKUP_FOUND, describe(process, path_name(path), path, origin)};
-    if (defect) {
-        found.result = LOOKUP_UNUSABLE;
-        found.fault = (fault){FAULT_FILE, elf.error, .file = found.file.found_as, .detail = defect};
-    }
+    lookup found = {.file = describe(process, image_soname(process->memory, path), path, origin)};
+    found.fault = image_defect(process, found.file.found_as, skipped);
+    found.result = found.fault.kind ? LOOKUP_UNUSABLE : LOOKUP_FOUND;
+    os_trace("trying %s: %s", path, or_else(found.fault.detail, "found"));
     return found;
 }
 
@@ -79,6 +44,8 @@ lookup lookup_file(host *process, const char *path, file_origin origin)
 /* True if the search ends here. Otherwise `best` keeps the first file that was passed over. */
 static bool try_path(host *process, const char *path, file_origin origin, lookup *best)
 {
+    if (!path)
+        return false;
     if (!os_name_exists(path)) {
         os_trace("trying %s: not there", path);
         return false;
@@ -132,11 +99,12 @@ lookup lookup_on_disk(host *process, folder_list folders, text_list sonames)
     if (process->shortage)
         return best;
     FOR_EACH (folder, folders) {
-        const char *variant = soname_in_processor_subfolder(memory, folder->path, sonames);
+        const char *variant =
+            OS_IS_WINDOWS ? NULL : soname_in_processor_subfolder(memory, folder->path, sonames);
         if (variant)
             return (lookup){LOOKUP_ASK_LOADER, {.soname = variant, .origin = folder->origin}};
         FOR_EACH (soname, sonames)
-            if (try_path(process, path_join(memory, folder->path, *soname), folder->origin, &best))
+            if (try_path(process, image_path(memory, folder->path, *soname), folder->origin, &best))
                 return best;
     }
     FOR_EACH (soname, sonames)
@@ -150,14 +118,4 @@ lookup lookup_soname(host *process, folder_list folders, const char *soname)
     const loaded_module *module = host_find_loaded(process, soname);
     return module ? lookup_loaded(process, module)
                   : lookup_on_disk(process, folders, (text_list){&soname, 1});
-}
-
-elf_links links_of_file(host *process, const char *path)
-{
-    elf_file elf;
-    elf_open(&elf, process->memory, path);
-    host_note_error(process, elf.error);
-    const elf_links links = elf_read_links(&elf);
-    elf_close(&elf);
-    return links;
 }

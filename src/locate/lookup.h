@@ -1,7 +1,7 @@
 /* Follows the loader's search for a name, without loading anything. */
 #pragma once
 
-#include "locate/host.h"
+#include "locate/image.h"
 
 typedef enum {
     LOOKUP_ABSENT,
@@ -27,5 +27,3 @@ lookup lookup_soname(host *process, folder_list folders, const char *soname);
 
 /* One file, as if a search had come to it. */
 lookup lookup_file(host *process, const char *path, file_origin origin);
-
-elf_links links_of_file(host *process, const char *path);

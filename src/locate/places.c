@@ -21,22 +21,36 @@ folder_list wheel_folders(pool *memory)
 {
     folder_list folders = {0};
     add_matches(memory, &folders, python_site_folders(memory),
-                "nvidia/*/lib tensorrt_libs torch/lib", ORIGIN_WHEEL);
+                OS_IS_WINDOWS ? "nvidia/*/bin nvidia/*/bin/* tensorrt_libs torch/lib"
+                              : "nvidia/*/lib tensorrt_libs torch/lib",
+                ORIGIN_WHEEL);
     return folders;
 }
 
 folder_list other_folders(pool *memory, const char *sysroot)
 {
     folder_list folders = wheel_folders(memory);
-    add_matches(memory, &folders, python_prefixes(memory), "lib targets/*/lib", ORIGIN_CONDA);
+    add_matches(memory, &folders, python_prefixes(memory),
+                OS_IS_WINDOWS ? "Library/bin Library/bin/x64" : "lib targets/*/lib", ORIGIN_CONDA);
 
     text_list homes = {0};
     static const char names[][10] = {"CUDA_HOME", "CUDA_PATH"};
     for (int index = 0; index < COUNT_OF(names); index++)
         if (has_text(os_setting(names[index])))
             text_list_add(memory, &homes, os_setting(names[index]));
-    add_matches(memory, &folders, homes, "lib64 lib extras/CUPTI/lib64", ORIGIN_TOOLKIT);
+    add_matches(memory, &folders, homes,
+                OS_IS_WINDOWS ? "bin bin/x64 extras/CUPTI/lib64" : "lib64 lib extras/CUPTI/lib64",
+                ORIGIN_TOOLKIT);
 
+    if (OS_IS_WINDOWS) {
+        const char *programs = or_else(os_setting("ProgramFiles"), "C:/Program Files");
+        add_matches(
+            memory, &folders, (text_list){&programs, 1},
+            "NVIDIA?GPU?Computing?Toolkit/CUDA/v*/bin NVIDIA?GPU?Computing?Toolkit/CUDA/v*/bin/x64 "
+            "NVIDIA/CUDNN/v*/bin/* NVIDIA/CUDNN/v*/bin/*/x64",
+            ORIGIN_TOOLKIT);
+        return folders;
+    }
     const char *root = or_else(sysroot, "/");
     add_matches(memory, &folders, (text_list){&root, 1},
                 "usr/local/cuda*/lib64 usr/local/cuda*/extras/CUPTI/lib64 usr/local/cudnn*/lib* "

@@ -65,6 +65,7 @@ typedef struct {
 
 typedef struct {
     container_kind container;
+    bool windows;
     bool wsl;
     bool jetson;
     bool slurm_job;

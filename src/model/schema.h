@@ -30,7 +30,8 @@ typedef struct field {
     unsigned char type;
     unsigned char presence;
     unsigned short offset;
-    unsigned short size; /* of the value, or of a list's item */
+    unsigned short size;       /* of the value, or of a list's item */
+    unsigned char value_count; /* of an enum */
     union {
         const struct field *fields;
         const char *const *names;
@@ -46,8 +47,6 @@ extern const char *const opencl_type_names[];
 extern const char *const origin_names[];
 extern const char *const container_names[];
 extern const char *const fabric_names[];
-
-int name_count(const char *const *names);
 
 static inline bool schema_is_plain(const field *item_fields)
 {

@@ -117,6 +117,13 @@ gpucheck_version version_in_file_name(const char *path)
     return version_read(&suffix);
 }
 
+const char *release_in_file_name(const char *path)
+{
+    return version_in_file_name(path).major >= 100
+               ? strstr(path_name(path), ".so.") + strlen(".so.")
+               : NULL;
+}
+
 const char *version_text(pool *memory, gpucheck_version version)
 {
     if (!version_known(version))

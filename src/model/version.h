@@ -48,4 +48,7 @@ gpucheck_version version_parse(version_encoding encoding, const char *text);
 /* What follows ".so." in a file's name. */
 gpucheck_version version_in_file_name(const char *path);
 
+/* "580.65.06" of libcuda.so.580.65.06; null on WSL and Jetson, whose file is libcuda.so.1.1. */
+const char *release_in_file_name(const char *path);
+
 const char *version_text(pool *memory, gpucheck_version version);

@@ -1,4 +1,4 @@
-/* Probe children: this module's own file, started again as a program. */
+/* Probe children: this module's own file started again as a program, or else gpucheck-probe. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,11 +7,12 @@
 
 /* Finding these calls the loader, so it comes before the start. Both are from malloc. */
 typedef struct {
-    char *loader;
+    char *loader; /* null if the program starts by itself */
     char *program;
 } os_launcher;
 
-bool os_launcher_find(os_launcher *launcher);
+/* `given_helper` may be null, and counts only in a build that is not its own probe. */
+bool os_launcher_find(os_launcher *launcher, const char *given_helper);
 void os_launcher_release(os_launcher *launcher);
 
 /* How the probe's work ended, as told by the process that watched it. */
@@ -23,8 +24,9 @@ typedef struct {
 } os_child_end;
 
 typedef struct {
-    int process;
-    int channel; /* -1 once it has no more to say */
+    intptr_t process;
+    intptr_t group;   /* Windows' job */
+    intptr_t channel; /* -1 once it has no more to say */
     char *received;
     size_t length;
     size_t capacity;

@@ -2,12 +2,15 @@
  * return int give 0 or an errno; text is from malloc, or null with errno set. */
 #pragma once
 
+#include "os/platform.h"
+
+#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
-    int descriptor;
+    intptr_t descriptor;
     uint64_t size;
 } os_file;
 
@@ -46,14 +49,10 @@ int os_list_folder(const char *path, void (*visit)(void *context, const char *na
 int os_glob(const char *pattern, void (*visit)(void *context, const char *path), void *context);
 
 /* Whether the error says that the process ran out of something, and so nothing about the file. */
-bool os_error_is_shortage(int error);
+static inline bool os_error_is_shortage(int error)
+{
+    return error == EMFILE || error == ENFILE || error == ENOMEM;
+}
 
 /* 0 if a file could be opened now. */
 int os_spare_descriptor(void);
-
-/* The e_machine of the ELF files that this process can load. */
-#if defined(__aarch64__)
-#define OS_ELF_MACHINE 183
-#else
-#define OS_ELF_MACHINE 62
-#endif

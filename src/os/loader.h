@@ -27,6 +27,13 @@ uint64_t os_load_generation(void);
 /* The absolute path of the file that is mapped at `address`, from malloc; or null. */
 char *os_module_path(const void *address);
 
+/* The dynamic loader's own file, from malloc; null where programs start without one. */
+bool os_find_loader(char **path);
+
+/* Whether dlopen follows the executable's RUNPATH, not the caller's, and the list below lacks it.
+ */
+extern const bool os_searches_as_executable;
+
 /* The folders that the module at `address` searches, in order; the cache is not among them. */
 bool os_each_search_folder(const void *address, void (*visit)(void *context, const char *folder),
                            void *context);

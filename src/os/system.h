@@ -33,7 +33,7 @@ void os_wake_waiters(atomic_int *word);
 
 /* Between these, the thread cannot be cancelled; errno is as before. */
 typedef struct {
-    int cancel_state;
+    int state; /* of cancellation; on Windows, the last error */
     int saved_errno;
 } os_guard;
 

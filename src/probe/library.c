@@ -1,5 +1,6 @@
 /* The version of each library in the table. */
 #include "binary/elf.h"
+#include "model/dll.h"
 #include "probe/nvrtc.h"
 #include "probe/probe.h"
 
@@ -38,11 +39,16 @@ static int ask_version(const library_info *info, os_function function, gpucheck_
     return result;
 }
 
+static gpucheck_version version_in_own_name(const probe *run, const char *path)
+{
+    return version_in_file_name(OS_IS_WINDOWS ? soname_of_dll(run->memory, path_name(path)) : path);
+}
+
 /* For the releases that cannot say: a soname alone tells only the major. */
 static gpucheck_version version_by_name(probe *run)
 {
-    const char *path = or_else(pool_take(run->memory, os_real_path(run->file)), run->file);
-    const gpucheck_version named = version_in_file_name(path);
+    const gpucheck_version named = version_in_own_name(
+        run, or_else(pool_take(run->memory, os_real_path(run->file)), run->file));
     return named.patch >= 0 || named.major < 11 ? named : VERSION(named.major, -1);
 }
 
@@ -50,7 +56,7 @@ static gpucheck_version version_by_name(probe *run)
 static bool is_old_cudart(const probe *run)
 {
     return run->request->subject == GPUCHECK_LIBRARY_CUDART &&
-           version_in_file_name(run->file).major < 12;
+           version_in_own_name(run, run->file).major < 12;
 }
 
 static void read_version(probe *run, const library_info *info)

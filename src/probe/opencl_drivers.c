@@ -47,6 +47,9 @@ static const char *default_vendors(const probe *run)
 
 void opencl_list_drivers(probe *run)
 {
+    /* Windows keeps them in the registry, and its loader cannot be held to one. */
+    if (OS_IS_WINDOWS)
+        return;
     pool *memory = run->memory;
     const text_list named = text_split(memory, os_variable("OCL_ICD_FILENAMES"), ":");
     FOR_EACH (library, named)

@@ -150,8 +150,7 @@ static bool take_field(reader *in, const field *each, char *value)
     case FIELD_ANSWER:
         return take(in, value, each->size) && *(unsigned *)value <= ANSWER_YES;
     case FIELD_ENUM:
-        return take(in, value, each->size) &&
-               *(unsigned *)value < (unsigned)name_count(each->names);
+        return take(in, value, each->size) && *(unsigned *)value < each->value_count;
     default:
         return take(in, value, each->size);
     }
@@ -191,9 +190,7 @@ transcript wire_read(pool *memory, int subject, const char *bytes, size_t length
 static unsigned hash_fields(const field *fields, unsigned hash)
 {
     for (const field *each = fields; each->type != FIELD_END; each++) {
-        hash = (hash * 31 + each->type) * 31 + each->offset;
-        for (const char *letter = each->name; letter && *letter; letter++)
-            hash = hash * 31 + (unsigned char)*letter;
+        hash = ((hash * 31 + each->type) * 31 + each->offset) * 31 + each->value_count;
         if (each->type == FIELD_RECORD || each->type == FIELD_LIST)
             hash = hash_fields(each->fields, hash);
     }

@@ -11,24 +11,29 @@ enum { MOST_NAMED = 8 };
 /* These differ between machines that are alike, or only repeat another key. */
 #define IGNORED_KEYS                                                                               \
     "uuid mig_uuids pci_id index holder groups source gpucheck found_as findings has_suspended "   \
-    "slurm_job"
+    "slurm_job mps_pipe"
 
 /* A list's item goes by its name where it has one, so that one more item shifts no other. */
 static const char *label_of(pool *memory, const json_t *item, size_t index)
 {
     static const char *const keys[] = {"path", "file", "name"};
-    for (int key = 0; key < COUNT_OF(keys) && !json_object_get(item, "index") &&
-                      !json_object_get(item, "version");
-         key++)
+    /* Which GPU node a job gets, and where cuDNN's parts are, is not their name. */
+    const char *path = json_string_value(json_object_get(item, "path"));
+    if (text_contains(path, "/libcudnn_") ||
+        (text_starts_with(path, "/dev/nvidia") && is_digit(path[strlen("/dev/nvidia")])))
+        return pool_format(memory, "%zu", index);
+    for (int key = 0; key < COUNT_OF(keys) && !json_object_get(item, "index"); key++)
         if (json_is_string(json_object_get(item, keys[key])))
             return json_string_value(json_object_get(item, keys[key]));
     return pool_format(memory, "%zu", index);
 }
 
-/* A scheduler gives each job its own GPUs by UUID. */
-static json_t *without_uuids(pool *memory, json_t *value)
+/* A scheduler gives each job its own GPUs, by UUID and by node. */
+static json_t *without_identity(pool *memory, json_t *value)
 {
     const char *text = json_string_value(value);
+    if (text_starts_with(text, "/dev/nvidia"))
+        return json_stringn(text, strcspn(text, "0123456789"));
     if (!text_starts_with(text, "GPU-") && !text_starts_with(text, "MIG-"))
         return json_incref(value);
     return json_sprintf("%d UUIDs", text_split(memory, text, ",").count);
@@ -52,7 +57,7 @@ static void flatten(pool *memory, json_t *flat, const char *prefix, json_t *node
             flatten(memory, flat,
                     pool_format(memory, "%s[%s]", prefix, label_of(memory, value, index)), value);
     } else {
-        json_object_set_new_nocheck(flat, prefix, without_uuids(memory, node));
+        json_object_set_new_nocheck(flat, prefix, without_identity(memory, node));
     }
 }
 

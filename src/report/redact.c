@@ -19,13 +19,28 @@ static bool continues_name(char character)
            character & 0x80;
 }
 
-/* Replaces `old` where neither neighbour passes `joins`. With `any_name`, a name follows it. */
+static bool is_not_slash(char character)
+{
+    return character && character != '/';
+}
+
+static bool is_never(char character)
+{
+    (void)character;
+    return false;
+}
+
+/* Replaces `old`, in any case, where neither neighbour passes `joins`. With `any_name`, a name
+ * follows it. */
 static const char *replace_whole(pool *memory, const char *text, const char *old, bool any_name,
                                  bool (*joins)(char), const char *new_text)
 {
     text_list pieces = {0};
     const char *rest = text;
-    for (const char *match = text; (match = strstr(match, old));) {
+    const char *lower = text_lower(memory, text);
+    old = text_lower(memory, old);
+    for (const char *found = lower; *old && (found = strstr(found, old));) {
+        const char *match = text + (found - lower);
         const char *end = match + strlen(old);
         while (any_name && continues_name(*end))
             end++;
@@ -33,7 +48,7 @@ static const char *replace_whole(pool *memory, const char *text, const char *old
             text_list_add(memory, &pieces, pool_copy_part(memory, rest, (size_t)(match - rest)));
             rest = end;
         }
-        match = end;
+        found = lower + (end - text);
     }
     text_list_add(memory, &pieces, rest);
     return text_join(memory, pieces, new_text);
@@ -45,7 +60,7 @@ static bool is_telling(const char *name)
     static const char *const common[] = {"root",  "nvidia", "cuda", "conda",  "user",
                                          "linux", "local",  "gpu",  "lib",    "usr",
                                          "opt",   "dev",    "wsl",  "python", NULL};
-    return name && strlen(name) >= 3 && name_index(common, name) < 0;
+    return has_text(name) && name_index(common, name) < 0;
 }
 
 static const char *redact(void *context, const char *key, const char *text)
@@ -58,10 +73,13 @@ static const char *redact(void *context, const char *key, const char *text)
     FOR_EACH (home, own->homes)
         text = replace_whole(memory, text, *home, false, continues_name, "~");
     text = replace_whole(memory, text, "/home/", true, continues_name, "~");
+    text = replace_whole(memory, text, "/Users/", true, is_never, "/Users/USER");
     if (is_telling(own->user))
-        text = replace_whole(memory, text, own->user, false, is_alphanumeric, "USER");
+        text = replace_whole(memory, text, own->user, false,
+                             strlen(own->user) > 2 ? is_alphanumeric : is_not_slash, "USER");
     return is_telling(own->host)
-               ? replace_whole(memory, text, own->host, false, is_alphanumeric, "HOST")
+               ? replace_whole(memory, text, own->host, false,
+                               strlen(own->host) > 2 ? is_alphanumeric : is_not_slash, "HOST")
                : text;
 }
 

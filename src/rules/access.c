@@ -11,15 +11,18 @@ static finding denied_by_mode(judgement *trial, int subject, const device_node *
         text_list_add(trial->memory, &ours, SAY("%d", *group));
     const char *group = or_else(node->group_name, SAY("%d", node->group));
     const char *word = escape_for_shell(trial->memory, group);
-    const char *fix =
-        advise_admin(trial, SAY("run `sudo usermod -aG %s \"$USER\"`, and log in again", word));
+    const char *fix = SAY("run `sudo usermod -aG %s \"$USER\"`, and log in again", word);
     if (!node->group || (has_text(node->mode) && strlen(node->mode) == 4 && node->mode[2] < '6'))
         fix = advise_admin(
             trial, SAY("run `sudo chmod a+rw %s`", escape_for_shell(trial->memory, node->path)));
-    else if (system->container)
-        fix = system->container == CONTAINER_PODMAN
-                  ? "start the container with `--group-add keep-groups`"
-                  : SAY("start the container with `--group-add %d`", node->group);
+    else if (system->container == CONTAINER_PODMAN)
+        fix = "start the container with `--group-add keep-groups`";
+    else if (system->container == CONTAINER_DOCKER)
+        fix = SAY("start the container with `--group-add %d`", node->group);
+    else if (system->container == CONTAINER_KUBERNETES)
+        fix = SAY("add %d to the pod's supplementalGroups", node->group);
+    else if (system->container || system->slurm_job)
+        fix = advise_admin(trial, SAY("add your account to the group %s", group));
     return finding_of(
         FINDING_DEVICE_ACCESS_DENIED, subject, SAY("this process may not open %s", node->path),
         SAY("Its mode is %s, with owner %d and group %s (%d). The process's groups are %s.",

@@ -1,6 +1,7 @@
 #include "rules/alternatives.h"
 
-#include "rules/rule.h"
+#include "rules/health.h"
+#include "rules/opencl_setup.h"
 #include "rules/wheels.h"
 
 void choose_builds_sonames(pool *memory, const build *described, machine *known)
@@ -39,8 +40,13 @@ static void judge_wheel_copy(judgement *judged, const alternative *wheel_copy)
             report(judged, *found);
 }
 
-void judge_wheel_copies(judgement *judged)
+void judge_machine(judgement *judged)
 {
+    judge(judged);
+    if (judged->mode == JUDGE_REPORT)
+        judge_health(judged, judged->machine->of[SUBJECT_CUDA]);
+    if (is_judged(judged, GPUCHECK_LIBRARY_OPENCL) && judged->machine->of[SUBJECT_OPENCL])
+        judge_opencl_health(judged, judged->machine->of[SUBJECT_OPENCL]);
     if (!build_uses_cuda(judged->build))
         return;
     FOR_EACH (other, judged->machine->alternatives) {
@@ -51,6 +57,8 @@ void judge_wheel_copies(judgement *judged)
         if (other->facts->file.origin == ORIGIN_WHEEL && is_judged(judged, other->library) &&
             !is_unused)
             judge_wheel_copy(judged, other);
+        if (is_judged(judged, other->library) && !wheel_conflict(judged, other->library).severity)
+            report(judged, wheel_overwritten(judged, other->library, other->facts));
     }
     for (int library = FIRST_TOOLKIT_LIBRARY; library < LIBRARY_COUNT; library++)
         if (is_judged(judged, library) && judged->machine->of[SUBJECT_INSTALLED])

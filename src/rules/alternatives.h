@@ -6,5 +6,6 @@
 /* In a saved report, puts forward the major that the build would have asked the loader for. */
 void choose_builds_sonames(pool *memory, const build *described, machine *known);
 
-/* Python frameworks preload their wheels, so those copies are judged as well as the loader's. */
-void judge_wheel_copies(judgement *judged);
+/* What `judge` does, and what only the program adds: the report's remarks on health, and the
+ * wheels' copies, which Python frameworks preload in place of the loader's. */
+void judge_machine(judgement *judged);

@@ -119,16 +119,28 @@ static const char *advise_switching(judgement *trial, const location *file,
     return advise_adding(trial, better);
 }
 
+finding hidden_copy(judgement *trial, finding_kind kind, int subject, const char *summary,
+                    const location *file, const library_copy *better)
+{
+    /* Different majors have different names, so neither hides the other. */
+    const bool hides =
+        version_in_file_name(file->soname).major == version_in_file_name(better->file.soname).major;
+    return finding_of(kind, subject, summary,
+                      SAY(hides ? "%s and hides %s." : "%s, and does not find %s.",
+                          hides ? choice_clause(trial, file)
+                                : SAY("The loader has only %s", name_file(trial, file)),
+                          name_copy(trial, better)),
+                      hides ? advise_switching(trial, file, better) : advise_adding(trial, better));
+}
+
 finding wrong_copy(judgement *trial, finding_kind kind, const char *summary, const location *file,
                    wanted_copy wanted)
 {
     /* A framework preloads its wheel, so no other copy can take that one's place. */
     const bool can_switch = file->path && file->origin != ORIGIN_WHEEL;
     const library_copy *better = can_switch ? best_copy(trial, wanted, file) : NULL;
-    if (!better)
-        return finding_of(kind, wanted.library, summary, explain_choice(trial, file),
-                          advise_obtaining(trial, wanted, file));
-    return finding_of(kind, wanted.library, summary,
-                      SAY("%s and hides %s.", choice_clause(trial, file), name_copy(trial, better)),
-                      advise_switching(trial, file, better));
+    if (better)
+        return hidden_copy(trial, kind, wanted.library, summary, file, better);
+    return finding_of(kind, wanted.library, summary, explain_choice(trial, file),
+                      advise_obtaining(trial, wanted, file));
 }

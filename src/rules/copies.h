@@ -24,6 +24,10 @@ const char *advise_adding(judgement *trial, const library_copy *copy);
 /* How to get one where no copy suits. `rejected` may be null. */
 const char *advise_obtaining(judgement *trial, wanted_copy wanted, const location *rejected);
 
+/* A finding that the loader picks `file` where `better` would do. */
+finding hidden_copy(judgement *trial, finding_kind kind, int subject, const char *summary,
+                    const location *file, const library_copy *better);
+
 /* A finding that `file` will not do: why it was picked, what it hides, and the way out. */
 finding wrong_copy(judgement *trial, finding_kind kind, const char *summary, const location *file,
                    wanted_copy wanted);

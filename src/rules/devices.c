@@ -53,7 +53,8 @@ static finding unavailable(judgement *trial, const cuda_device *device)
     if (!version_known(device->capability))
         return finding_of(
             FINDING_DEVICE_UNAVAILABLE, SUBJECT_CUDA,
-            SAY("%s does not answer", name_cuda_device(trial, device)),
+            SAY("%s%s%s does not answer", name_cuda_device(trial, device),
+                device->pci_id ? " at " : "", or_else(device->pci_id, "")),
             device->fault.kind == FAULT_CALL
                 ? SAY("%s returned error %d.", or_else(device->fault.call, "A call"),
                       device->fault.code)

@@ -24,11 +24,6 @@ static finding failed(judgement *trial, finding_kind kind, const facts *cuda, co
         detail, fix);
 }
 
-static finding hidden_by_variable(judgement *trial, const facts *cuda)
-{
-    return cuda->state == STATE_OK ? all_devices_hidden(trial, cuda) : NO_FINDING;
-}
-
 static finding under_wsl(judgement *trial, const facts *cuda)
 {
     const system_facts *system = consult_system(trial);
@@ -112,19 +107,20 @@ static finding by_telling_code(judgement *trial, const facts *cuda)
 
 static finding by_evidence(judgement *trial, const facts *cuda)
 {
-    /* Nodes that refuse us explain more surely than a version that may be compatible. */
+    const system_facts *system = consult_system(trial);
     const int code = code_of(cuda);
     finding found = code == 803 || code == 804 ? NO_FINDING : cuda_access_denied(trial);
-    if (!found.severity)
+    if (!found.severity && !skew_may_be_harmless(trial, cuda, code))
         found = version_skew(trial, cuda, code);
     if (!found.severity)
         found = module_not_loaded(trial);
-    if (!found.severity)
+    /* Outside a container, having no node at all usually follows from another fault. */
+    if (!found.severity && (system->container || find_node(system, "/dev/nvidia")))
         found = cuda_node_missing(trial);
     return found.severity ? found : lost_gpu(trial);
 }
 
-static finding mig_without_instances(judgement *trial, const facts *cuda)
+finding mig_without_instances(judgement *trial, const facts *cuda)
 {
     (void)cuda;
     const nvml_device *empty = NULL;
@@ -147,6 +143,14 @@ static finding mig_without_instances(judgement *trial, const facts *cuda)
                 empty->index)));
 }
 
+/* The option came with driver 535. */
+static bool may_be_hmm(const kernel_module *module)
+{
+    const char *version = or_else(module->version, "");
+    return module->uvm_uses_hmm ? module->uvm_uses_hmm == ANSWER_YES
+                                : version_read(&version).major >= 535;
+}
+
 /* With the module and the nodes in order, these are the usual causes. */
 static finding by_likely_cause(judgement *trial, const facts *cuda)
 {
@@ -157,26 +161,37 @@ static finding by_likely_cause(judgement *trial, const facts *cuda)
                       "The machine has been suspended, which likely broke the nvidia_uvm module.",
                       advise_admin(trial, "stop all CUDA programs and run `sudo rmmod nvidia_uvm "
                                           "&& sudo modprobe nvidia_uvm`"));
-    if (code == 3 && system->module.loaded && system->module.uvm_uses_hmm != ANSWER_NO)
+    if (code == 3 && may_be_hmm(&system->module))
         return failed(trial, FINDING_DRIVER_FAILED, cuda,
                       "This was a fresh process, so the likely cause is a driver fault with "
                       "heterogeneous memory (HMM).",
                       advise_admin(trial, "set `options nvidia_uvm uvm_disable_hmm=1` in "
                                           "/etc/modprobe.d and reload nvidia_uvm"));
-    if (code == 304 && system->seccomp)
+    if (code == 304)
         return failed(trial, FINDING_DRIVER_FAILED, cuda,
-                      "A seccomp sandbox is active, and likely refuses a call that the driver "
-                      "needs, such as memfd_create.",
+                      SAY("%s likely refuses a call that the driver needs, such as memfd_create.",
+                          system->seccomp ? "A seccomp sandbox is active, and"
+                                          : "A sandbox such as Landlock"),
                       "find the refused call with `strace -f -Z`, and allow it in the sandbox");
-    return code ? NO_FINDING : gpu_not_started(trial);
+    finding found = version_skew(trial, cuda, code);
+    if (!found.severity)
+        found = cuda_node_missing(trial);
+    return found.severity || code ? found : gpu_not_started(trial);
 }
 
 static finding without_a_cause(judgement *trial, const facts *cuda)
 {
     const char *choice = explain_choice(trial, &cuda->file);
+    const char *next = "see what `nvidia-smi` says, and look for NVRM lines in the kernel log";
+    if (consult_system(trial)->jetson)
+        next =
+            "look for nvgpu lines in the kernel log, and check that the user is in the group video";
     if (code_of(cuda))
-        return failed(trial, FINDING_DRIVER_FAILED, cuda, SAY("Nothing here shows why. %s", choice),
-                      "see what `nvidia-smi` says, and look for NVRM lines in the kernel log");
+        return failed(
+            trial, FINDING_DRIVER_FAILED, cuda, SAY("Nothing here shows why. %s", choice),
+            has_no_nvidia_card(trial)
+                ? "none is needed for work on the CPU, as there is no NVIDIA GPU on the bus"
+                : next);
     if (has_no_nvidia_card(trial))
         return as_missing_gpu(
             trial, finding_of(FINDING_NO_DEVICE, SUBJECT_CUDA,
@@ -185,18 +200,16 @@ static finding without_a_cause(judgement *trial, const facts *cuda)
     const char *visible = variable_value(cuda->cuda.variables, "CUDA_VISIBLE_DEVICES");
     return as_missing_gpu(
         trial,
-        finding_of(
-            FINDING_NO_DEVICE, SUBJECT_CUDA, "the CUDA driver finds no GPU",
-            visible ? SAY("%s CUDA_VISIBLE_DEVICES is '%s'.", choice, visible) : choice,
-            or_else(advise_requesting_gpu(trial),
-                    "if this machine has an NVIDIA GPU, see whether `nvidia-smi` lists it")));
+        finding_of(FINDING_NO_DEVICE, SUBJECT_CUDA, "the CUDA driver finds no GPU",
+                   visible ? SAY("%s CUDA_VISIBLE_DEVICES is '%s'.", choice, visible) : choice,
+                   or_else(advise_requesting_gpu(trial), next)));
 }
 
 finding driver_start_problem(judgement *trial, const facts *cuda)
 {
     static finding (*const causes[])(judgement *, const facts *) = {
-        hidden_by_variable,    under_wsl,      by_telling_code, by_evidence,
-        mig_without_instances, by_likely_cause};
+        surely_hidden,         by_telling_code, under_wsl,      by_evidence,
+        mig_without_instances, likely_hidden,   by_likely_cause};
     for (int index = 0; index < COUNT_OF(causes); index++) {
         const finding found = causes[index](trial, cuda);
         if (found.severity)

@@ -5,3 +5,5 @@
 #include "rules/rule.h"
 
 finding driver_start_problem(judgement *trial, const facts *cuda);
+
+finding mig_without_instances(judgement *trial, const facts *cuda);

@@ -3,10 +3,16 @@
 
 #include "model/library.h"
 
+typedef enum {
+    FROM_PROGRAM,
+    FROM_SETUP,    /* the machine or the install can cause it */
+    FROM_START_UP, /* and a probe would meet it too */
+} error_source;
+
 typedef struct {
     short code;
-    bool from_setup; /* the machine or the install can cause it, and not only the program */
-    const char *meaning;
+    unsigned char source;
+    char meaning[37];
 } error_code;
 
 /* Null if we do not know it. The runtime shares the driver's numbers. */

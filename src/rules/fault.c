@@ -70,8 +70,9 @@ static finding damaged(judgement *trial, int subject, const fault *cause, const 
     } else if (system->container && text_equals(cause->detail, "is empty") &&
                (subject == SUBJECT_CUDA || subject == SUBJECT_NVML)) {
         found.detail = "It is a placeholder, left by building the image under the NVIDIA runtime.";
-        found.fix = SAY("%s, or delete the empty driver files from the image",
-                        advise_requesting_gpu(trial));
+        found.fix = "delete the empty driver files from the image";
+        if (!has_no_nvidia_card(trial))
+            found.fix = SAY("%s, or %s", advise_requesting_gpu(trial), found.fix);
     } else if (sound && !cause->neighbour && !pip_reinstall_command(trial, file)) {
         found.detail = SAY("There is a sound copy: %s.", name_copy(trial, sound));
         found.fix =

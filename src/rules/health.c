@@ -1,5 +1,6 @@
 #include "rules/health.h"
 
+#include "rules/driver_start.h"
 #include "rules/fault.h"
 #include "rules/kernel.h"
 #include "rules/place.h"
@@ -41,11 +42,9 @@ static finding mig_instances_unseen(judgement *trial, const facts *cuda, const f
                    "run one process for each, with its MIG UUID in CUDA_VISIBLE_DEVICES"));
 }
 
+/* CUDA works, and NVML's own errors are normal on Jetson and with a compatibility driver. */
 static finding nvml_problem(judgement *trial, const facts *nvml)
 {
-    if (nvml->fault.kind == FAULT_STUB)
-        return at_most(GPUCHECK_SEVERITY_NOTE, fault_problem(trial, SUBJECT_NVML, &nvml->fault));
-    /* CUDA works, and NVML's errors are normal on Jetson and with a compatibility driver. */
     if (!nvml->fault.kind || nvml->fault.kind == FAULT_CALL || nvml->fault.kind == FAULT_NO_SYMBOL)
         return NO_FINDING;
     return at_most(GPUCHECK_SEVERITY_NOTE, fault_problem(trial, SUBJECT_NVML, &nvml->fault));
@@ -68,5 +67,7 @@ void judge_health(judgement *trial, const facts *cuda)
         lost_is_listed |= device->fault.kind != FAULT_NONE;
     if (!lost_is_listed)
         report(trial, at_most(GPUCHECK_SEVERITY_WARNING, lost_gpu(trial)));
+    report(trial, at_most(GPUCHECK_SEVERITY_WARNING, unlisted_gpu(trial)));
+    report(trial, at_most(GPUCHECK_SEVERITY_NOTE, mig_without_instances(trial, cuda)));
     report(trial, mig_instances_unseen(trial, cuda, nvml));
 }

@@ -131,7 +131,7 @@ static const finding *fault_of_machine(const judgement *trial)
 finding diagnose_host_failure(judgement *trial, const host_failure *failure)
 {
     const error_code *known = error_code_of(failure->library, failure->code);
-    if (known && !known->from_setup)
+    if (known && known->source == FROM_PROGRAM)
         return call_failed(trial, failure, FINDING_CALL_FAILED,
                            "That error does not come from the set-up.",
                            "look at the call and its arguments");
@@ -151,8 +151,16 @@ finding diagnose_host_failure(judgement *trial, const host_failure *failure)
         found = by_cuda_code(trial, failure, fresh);
     if (found.severity)
         return found;
-    return call_failed(
-        trial, failure, FINDING_CALL_FAILED, "The driver, devices and libraries are in order.",
-        is_plain_shortage ? "free GPU memory; `nvidia-smi` lists who uses it"
-                          : "look at the call, and for Xid errors in the kernel log");
+    if (known && known->source == FROM_START_UP)
+        return in_host(trial, failure,
+                       consult_system(trial)->has_suspended && is_cuda
+                           ? "The machine has been suspended, which likely cut this process off "
+                             "from the driver."
+                           : "Its driver, libraries, sandbox or variables have likely changed "
+                             "since this process started.",
+                       "restart the process");
+    return call_failed(trial, failure, FINDING_CALL_FAILED, "Nothing that was checked explains it.",
+                       is_plain_shortage
+                           ? "free GPU memory; `nvidia-smi` lists who uses it"
+                           : "look at the call, and for Xid errors in the kernel log");
 }

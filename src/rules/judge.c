@@ -1,7 +1,6 @@
 #include "rules/devices.h"
 #include "rules/driver.h"
 #include "rules/fault.h"
-#include "rules/health.h"
 #include "rules/libraries.h"
 #include "rules/opencl.h"
 
@@ -15,9 +14,6 @@ static void judge_cuda(judgement *trial)
         report(trial, driver_problem(trial, cuda));
     else if (in_scope && trial->replayed)
         report(trial, not_in_report(trial, SUBJECT_CUDA));
-
-    if (trial->mode == JUDGE_REPORT)
-        judge_health(trial, cuda);
 
     /* A framework without a GPU goes on to use none of its GPU libraries. */
     const bool may_have_gpu = cuda && (cuda->cuda.devices.count || cuda->state == STATE_UNKNOWN);

@@ -17,9 +17,10 @@ typedef struct {
     const machine *machine;
     const build *build;
     judge_mode mode;
-    subject_set scope; /* the subjects that may have findings */
-    text_list ignored; /* codes */
-    bool replayed;     /* nothing more can be gathered */
+    subject_set scope;                              /* the subjects that may have findings */
+    text_list ignored;                              /* codes */
+    finding (*reword)(pool *memory, finding found); /* may be null */
+    bool replayed;                                  /* nothing more can be gathered */
 
     /* If the rules wanted facts that the machine lacks, gather those and judge again. */
     subject_set wanted;

@@ -1,15 +1,16 @@
 #include "rules/kernel.h"
 
+#include "rules/copies.h"
 #include "rules/place.h"
 #include "rules/wording.h"
 
 /* Blackwell's PCI ids start here, and it works only with the open module. */
 enum { FIRST_BLACKWELL_ID = 0x2900, SYSTEM_DRIVER_MISMATCH = 803, COMPAT_NOT_SUPPORTED = 804 };
 
-static bool is_compat(judgement *trial, const location *file)
+static bool is_compat(const location *file)
 {
-    const char *folder = path_name(path_folder(trial->memory, or_else(file->path, "")));
-    return text_starts_with(folder, "compat") || text_starts_with(folder, "cuda-compat");
+    return text_contains(file->path, "/compat/") || text_contains(file->path, "/compat_") ||
+           text_contains(file->path, "/cuda-compat");
 }
 
 static bool is_older(const char *release, const char *than)
@@ -50,9 +51,29 @@ static const char *advise_matching(judgement *trial, const facts *cuda)
             trial,
             SAY("reinstall the driver so that library and module agree; the module on disk is %s",
                 on_disk));
+    if (!on_disk && is_older(cuda->cuda.release, system->module.version))
+        return advise_admin(trial, SAY("replace it with the library of driver %s, or reboot if the "
+                                       "driver was just downgraded",
+                                       system->module.version));
     return advise_admin(trial,
                         on_disk ? "reboot, which loads the matching module that is on disk"
                                 : "reboot, as the driver was likely upgraded since the last start");
+}
+
+static const library_copy *copy_for_module(judgement *trial, const char *module)
+{
+    FOR_EACH (copy, consult_installed(trial)->copies)
+        if (module && copy->file.found_as && text_starts_with(copy->file.soname, "libcuda.") &&
+            text_equals(release_in_file_name(copy->file.path), module))
+            return copy;
+    return NULL;
+}
+
+bool skew_may_be_harmless(judgement *trial, const facts *cuda, int code)
+{
+    return is_compat(&cuda->file) && code != SYSTEM_DRIVER_MISMATCH &&
+           code != COMPAT_NOT_SUPPORTED &&
+           !is_older(cuda->cuda.release, consult_system(trial)->module.version);
 }
 
 finding version_skew(judgement *trial, const facts *cuda, int code)
@@ -69,23 +90,39 @@ finding version_skew(judgement *trial, const facts *cuda, int code)
         SAY("the CUDA driver library%s%s does not match the loaded kernel module%s%s%s",
             library ? " " : "", or_else(library, ""), module ? " " : "", or_else(module, ""),
             code ? SAY(" (error %d)", code) : "");
-    if (is_compat(trial, &cuda->file))
+    if (is_compat(&cuda->file))
         return compat_in_the_way(trial, cuda, summary, code);
+    const library_copy *matching = differs ? copy_for_module(trial, module) : NULL;
+    if (matching)
+        return hidden_copy(trial, FINDING_DRIVER_KERNEL_MISMATCH, SUBJECT_CUDA, summary,
+                           &cuda->file, matching);
     return finding_of(FINDING_DRIVER_KERNEL_MISMATCH, SUBJECT_CUDA, summary,
                       explain_choice(trial, &cuda->file), advise_matching(trial, cuda));
 }
 
+static bool is_passthrough(const pci_gpu *gpu)
+{
+    return text_starts_with(gpu->driver, "vfio") || text_equals(gpu->driver, "pci-stub");
+}
+
+/* The first that is not set aside for a virtual machine. */
+static const pci_gpu *own_gpu(const system_facts *system)
+{
+    FOR_EACH (gpu, system->pci_gpus)
+        if (!is_passthrough(gpu))
+            return gpu;
+    return system->pci_gpus.items;
+}
+
 static finding claimed(judgement *trial, const pci_gpu *gpu)
 {
-    const bool is_passthrough =
-        text_starts_with(gpu->driver, "vfio") || text_equals(gpu->driver, "pci-stub");
     return finding_of(
         FINDING_GPU_CLAIMED, SUBJECT_CUDA,
         SAY("the GPU at %s is held by the kernel driver %s, not nvidia", gpu->address, gpu->driver),
-        is_passthrough ? "It is reserved for a virtual machine." : NULL,
+        is_passthrough(gpu) ? "It is reserved for a virtual machine." : NULL,
         advise_admin(
             trial,
-            is_passthrough
+            is_passthrough(gpu)
                 ? SAY("unbind it from %s", gpu->driver)
                 : SAY("blacklist %s in /etc/modprobe.d, rebuild the initramfs and %s", gpu->driver,
                       consult_system(trial)->container ? "have nvidia take the GPU" : "reboot")));
@@ -95,7 +132,7 @@ static finding missing_module(judgement *trial, const char *detail, const char *
 {
     return finding_of(FINDING_KERNEL_MODULE_MISSING, SUBJECT_CUDA,
                       SAY("the nvidia kernel module is not loaded for the GPU at %s",
-                          consult_system(trial)->pci_gpus.items[0].address),
+                          own_gpu(consult_system(trial))->address),
                       detail, advise_admin(trial, step));
 }
 
@@ -104,14 +141,16 @@ finding module_not_loaded(judgement *trial)
     const system_facts *system = consult_system(trial);
     const kernel_module *module = &system->module;
     const pci_gpu *held = NULL;
+    bool one_is_free = false;
     FOR_EACH (gpu, system->pci_gpus) {
         if (text_equals(gpu->driver, "nvidia"))
             return NO_FINDING;
-        held = !held && gpu->driver ? gpu : held;
+        held = gpu->driver && (!held || is_passthrough(held)) ? gpu : held;
+        one_is_free |= !gpu->driver;
     }
-    if (held)
+    if (held && !(one_is_free && is_passthrough(held)))
         return claimed(trial, held);
-    if (module->loaded || !system->pci_gpus.count)
+    if (module->loaded || !system->pci_gpus.count || system->jetson)
         return NO_FINDING;
     const char *kernel = or_else(module->kernel, "that runs");
     if (module->disk_listed && !module->on_disk && module->other_kernels.count)
@@ -167,10 +206,10 @@ finding lost_gpu(judgement *trial)
 finding gpu_not_started(judgement *trial)
 {
     const system_facts *system = consult_system(trial);
-    if (!system->module.loaded || !system->pci_gpus.count ||
+    if (!system->module.loaded || !system->pci_gpus.count || system->jetson ||
         consult_nvml(trial)->nvml.devices.count)
         return NO_FINDING;
-    const pci_gpu *gpu = system->pci_gpus.items;
+    const pci_gpu *gpu = own_gpu(system);
     const char *summary =
         SAY("the GPU at %s is on the bus, but the driver could not start it", gpu->address);
     if (system->module.open == ANSWER_NO && gpu->device_id >= FIRST_BLACKWELL_ID)
@@ -182,4 +221,24 @@ finding gpu_not_started(judgement *trial)
     return finding_of(
         FINDING_GPU_INIT_FAILED, SUBJECT_CUDA, summary, NULL,
         advise_admin(trial, "read the kernel log's reason with `sudo dmesg | grep -i nvrm`"));
+}
+
+finding unlisted_gpu(judgement *trial)
+{
+    const system_facts *system = consult_system(trial);
+    const facts *nvml = consult_nvml(trial);
+    /* A container or a job sees the whole bus, and only its own GPUs in NVML. */
+    if (system->container || system->slurm_job || !nvml->nvml.devices.count)
+        return NO_FINDING;
+    FOR_EACH (device, nvml->nvml.devices)
+        if (!device->pci_id)
+            return NO_FINDING;
+    FOR_EACH (gpu, system->pci_gpus)
+        if (text_equals(gpu->driver, "nvidia") && !answers_nvml(nvml, gpu->address))
+            return finding_of(
+                FINDING_GPU_INIT_FAILED, SUBJECT_CUDA,
+                SAY("the GPU at %s is on the bus, but the driver does not list it", gpu->address),
+                "It has likely failed to start, or fallen off the bus.",
+                "read the kernel log's reason with `sudo dmesg | grep -i nvrm`");
+    return NO_FINDING;
 }

@@ -5,6 +5,11 @@
 
 /* `code` is the driver's error, or 0 if it merely lists no device. */
 finding version_skew(judgement *trial, const facts *cuda, int code);
+/* A newer compatibility driver always differs from the module. */
+bool skew_may_be_harmless(judgement *trial, const facts *cuda, int code);
 finding module_not_loaded(judgement *trial);
 finding lost_gpu(judgement *trial);
 finding gpu_not_started(judgement *trial);
+
+/* While other GPUs work. */
+finding unlisted_gpu(judgement *trial);

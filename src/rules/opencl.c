@@ -14,10 +14,12 @@ static finding no_device(judgement *trial, const facts *opencl)
         return finding_of(FINDING_DRIVER_MISSING, SUBJECT_OPENCL, "no OpenCL loader was found",
                           "The loader finds no libOpenCL.so.1.",
                           "install an OpenCL loader and the driver for this machine's device");
-    return finding_of(
-        FINDING_NO_DEVICE, SUBJECT_OPENCL, "OpenCL finds no device",
-        SAY("Drivers are registered in %s.", or_else(opencl->opencl.vendors, "the registry")),
-        "install the OpenCL driver for this machine's device, or PoCL for its CPU");
+    return finding_of(FINDING_NO_DEVICE, SUBJECT_OPENCL, "OpenCL finds no device",
+                      opencl->opencl.platforms.count
+                          ? "Its drivers list none."
+                          : SAY("No driver is registered in %s.",
+                                or_else(opencl->opencl.vendors, "the registry")),
+                      "install the OpenCL driver for this machine's device, or PoCL for its CPU");
 }
 
 static void judge_devices(judgement *trial, const opencl_facts *opencl)

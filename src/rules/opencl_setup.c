@@ -6,6 +6,21 @@
 #include "rules/fault.h"
 #include "rules/place.h"
 
+static bool same_library(const opencl_driver *left, const opencl_driver *right)
+{
+    return (has_text(left->library) && text_equals(left->library, right->library)) ||
+           (left->path && text_equals(left->path, right->path));
+}
+
+static const char *registrations_of(judgement *trial, const opencl_driver *driver)
+{
+    text_list files = {0};
+    FOR_EACH (other, trial->machine->of[SUBJECT_OPENCL]->opencl.drivers)
+        if (other->file && (other == driver || same_library(other, driver)))
+            text_list_add(trial->memory, &files, other->file);
+    return text_join(trial->memory, files, " and ");
+}
+
 static finding driver_fault(judgement *trial, const opencl_driver *driver)
 {
     const char *library = or_else(driver->library, "");
@@ -29,14 +44,15 @@ static finding driver_fault(judgement *trial, const opencl_driver *driver)
     }
     problem.detail = SAY("%s registers it.%s%s", driver->file, problem.detail ? " " : "",
                          or_else(problem.detail, ""));
-    problem.fix = SAY("remove %s, or repair that OpenCL driver", driver->file);
+    problem.fix = SAY("remove %s, or repair that OpenCL driver", registrations_of(trial, driver));
+    /* Images ship this registration, and the runtime brings the library. */
+    if (text_contains(library, "libnvidia-opencl") && driver->fault.kind == FAULT_LOAD) {
+        if (has_no_nvidia_card(trial))
+            return NO_FINDING;
+        if (consult_system(trial)->container)
+            problem.fix = SAY("%s, and the `compute` capability", advise_requesting_gpu(trial));
+    }
     return problem;
-}
-
-static bool same_library(const opencl_driver *left, const opencl_driver *right)
-{
-    return (has_text(left->library) && text_equals(left->library, right->library)) ||
-           (left->path && text_equals(left->path, right->path));
 }
 
 static finding duplicates(judgement *trial, const opencl_facts *opencl, const opencl_driver *driver)
@@ -138,11 +154,7 @@ bool judge_opencl_setup(judgement *trial, const facts *opencl)
             explained |= report(trial, driver_fault(trial, driver));
         else if (driver->fault.kind)
             explained |= report_cause(trial, opencl, driver_fault(trial, driver));
-        if (trial->mode != JUDGE_WARN)
-            report(trial, duplicates(trial, &opencl->opencl, driver));
     }
-    if (trial->mode != JUDGE_WARN)
-        report(trial, old_loader(trial, opencl));
     bool has_gpu = false;
     FOR_EACH (device, opencl->opencl.devices)
         has_gpu |= device->type == OPENCL_GPU;
@@ -153,4 +165,12 @@ bool judge_opencl_setup(judgement *trial, const facts *opencl)
         return explained;
     return report_cause(trial, opencl, unregistered(trial, &opencl->opencl)) ||
            report_cause(trial, opencl, render_node_denied(trial, &opencl->opencl));
+}
+
+void judge_opencl_health(judgement *trial, const facts *opencl)
+{
+    FOR_EACH (driver, opencl->opencl.drivers)
+        if (!driver->fault.kind)
+            report(trial, duplicates(trial, &opencl->opencl, driver));
+    report(trial, old_loader(trial, opencl));
 }

@@ -5,3 +5,6 @@
 
 /* True if it reported a cause of a missing device. */
 bool judge_opencl_setup(judgement *trial, const facts *opencl);
+
+/* What is amiss although devices are listed. */
+void judge_opencl_health(judgement *trial, const facts *opencl);

@@ -23,7 +23,8 @@ bool report(judgement *trial, finding found)
     FOR_EACH (code, trial->ignored)
         if (text_equals_any_case(*code, finding_code(found.kind)))
             return false;
-    found = finding_escaped(trial->memory, found);
+    found =
+        finding_escaped(trial->memory, trial->reword ? trial->reword(trial->memory, found) : found);
     if (trial->scope & subject_bit(found.subject) && !repeats_earlier(trial, &found))
         LIST_ADD(trial->memory, &trial->findings, &found);
     return true;

@@ -84,12 +84,13 @@ static finding hidden_on_purpose(judgement *trial, const char *value)
                                                             " or request one from the scheduler");
 }
 
-static finding hidden_by_first_entry(judgement *trial, const char *value, const char *first)
+static finding hidden_by_first_entry(judgement *trial, const char *value, const char *first,
+                                     bool may_guess)
 {
     static const char fix[] = "unset " VARIABLE ", or list GPUs that `nvidia-smi -L` shows";
     if (is_uuid(first)) {
         const answer listed = uuid_is_listed(trial, first);
-        if (listed == ANSWER_YES)
+        if (listed == ANSWER_YES || (!listed && !may_guess))
             return NO_FINDING;
         return hidden(
             trial, value,
@@ -107,7 +108,7 @@ static finding hidden_by_first_entry(judgement *trial, const char *value, const 
                       first),
             fix);
     const int count = index ? physical_count(trial) : 1;
-    if (index < count)
+    if (index < count || (!count && !may_guess))
         return NO_FINDING;
     return hidden(
         trial, value,
@@ -116,11 +117,11 @@ static finding hidden_by_first_entry(judgement *trial, const char *value, const 
         fix);
 }
 
-finding all_devices_hidden(judgement *trial, const facts *cuda)
+static finding all_devices_hidden(judgement *trial, const facts *cuda, bool may_guess)
 {
     const char *value = variable_value(cuda->cuda.variables, VARIABLE);
     const text_list entries = value ? entries_of(trial, value) : (text_list){0};
-    if (!entries.count)
+    if (!entries.count || cuda->state != STATE_OK)
         return NO_FINDING;
     if (!*value || text_equals(entries.items[0], "-1") || text_equals(value, "NoDevFiles"))
         return hidden_on_purpose(trial, value);
@@ -130,7 +131,17 @@ finding all_devices_hidden(judgement *trial, const facts *cuda)
             trial, value,
             SAY("It names '%s' twice, and the driver then gives no device at all.", repeated),
             "name each GPU once");
-    return hidden_by_first_entry(trial, value, entries.items[0]);
+    return hidden_by_first_entry(trial, value, entries.items[0], may_guess);
+}
+
+finding surely_hidden(judgement *trial, const facts *cuda)
+{
+    return all_devices_hidden(trial, cuda, false);
+}
+
+finding likely_hidden(judgement *trial, const facts *cuda)
+{
+    return all_devices_hidden(trial, cuda, true);
 }
 
 finding some_devices_hidden(judgement *trial, const facts *cuda)

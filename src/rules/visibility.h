@@ -3,8 +3,9 @@
 
 #include "rules/rule.h"
 
-/* If it explains why there is no device. */
-finding all_devices_hidden(judgement *trial, const facts *cuda);
+/* If it explains why there is no device. The second is a guess, for when nothing else does. */
+finding surely_hidden(judgement *trial, const facts *cuda);
+finding likely_hidden(judgement *trial, const facts *cuda);
 
 /* If the driver stopped at a bad entry and dropped the rest. */
 finding some_devices_hidden(judgement *trial, const facts *cuda);

@@ -104,3 +104,21 @@ finding wheel_conflict(judgement *trial, gpucheck_library library)
     }
     return NO_FINDING;
 }
+
+finding wheel_overwritten(judgement *trial, gpucheck_library library, const facts *found)
+{
+    if (!wheels_share_files(library) || !is_in_wheel(&found->file) || found->state != STATE_OK)
+        return NO_FINDING;
+    FOR_EACH (each, consult_installed(trial)->wheels) {
+        const char *number = each->version;
+        if (wheel_holds(each, library, found->file.soname) &&
+            !version_matches(version_read(&number), found->version))
+            return finding_of(
+                FINDING_WHEELS_CONFLICT, library,
+                SAY("pip has %s %s on record, but its file is %s", each->name, each->version,
+                    SHOW(found->version)),
+                SAY("Another wheel has likely overwritten %s.", or_else(found->file.path, "it")),
+                SAY("run `%s`", reinstall(trial, each)));
+    }
+    return NO_FINDING;
+}

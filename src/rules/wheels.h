@@ -13,3 +13,6 @@ const char *pip_install_command(judgement *trial, gpucheck_library library,
 const char *pip_reinstall_command(judgement *trial, const char *path);
 
 finding wheel_conflict(judgement *trial, gpucheck_library library);
+
+/* The file is not the release that its wheel's record says. */
+finding wheel_overwritten(judgement *trial, gpucheck_library library, const facts *found);

@@ -187,11 +187,33 @@ static installation_list choose(search *run, component which, const installation
     return state.found;
 }
 
+/* Whoever sets CUDA_HOME expects that toolkit. */
+static void note_passed_over_home(search *run, package *chosen)
+{
+    pool *memory = run->memory;
+    const char *home =
+        or_else(variable_text(memory, "CUDA_HOME"), variable_text(memory, "CUDA_PATH"));
+    if (!home ||
+        text_starts_with(path_normalised(memory, chosen->header), path_normalised(memory, home)))
+        return;
+    FOR_EACH (reason, run->turned_down) {
+        if (!text_starts_with(reason->path, home))
+            continue;
+        text_list_add(memory, &chosen->notes,
+                      pool_format(memory, "the toolkit in %s was passed over: %s %s", home,
+                                  reason->path, reason->text));
+        return;
+    }
+}
+
 installation_list find_installations(search *run, component which, const installation *toolkit)
 {
     run->looked_in = (remark_list){0};
     run->turned_down = (remark_list){0};
-    return choose(run, which, toolkit, run->every);
+    const installation_list found = choose(run, which, toolkit, run->every);
+    if (found.count && which == COMPONENT_CUDA)
+        note_passed_over_home(run, &found.items[0].main);
+    return found;
 }
 
 static bool take_first(void *context, package *found)

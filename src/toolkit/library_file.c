@@ -99,8 +99,14 @@ static const char *damaged_cudnn_part(host *process, const library_file *front)
     const text_list parts =
         paths_matching(memory, path_folder(memory, front->path),
                        pool_format(memory, "libcudnn_*.so.%d", front->version.major));
+    elf_file elf;
+    elf_open(&elf, memory, front->path);
+    const bool lacks_parts =
+        !parts.count && front->version.major >= 8 && elf_mentions(&elf, "libcudnn_");
+    elf_close(&elf);
+    if (lacks_parts)
+        return "has none of its parts beside it";
     FOR_EACH (part, parts) {
-        elf_file elf;
         const char *problem = open_library(process, &elf, *part);
         elf_close(&elf);
         if (problem)

@@ -1,8 +1,5 @@
 #include "fake.h"
 
-#include <dlfcn.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,13 +7,9 @@
 
 static char own_name[64];
 
-/* Once, as a call into the loader could wait for a constructor that is waiting for us. */
-__attribute__((constructor)) static void start(void)
+void fake_start(const char *file_name)
 {
-    Dl_info info;
-    dladdr(own_name, &info);
-    const char *name = strrchr(info.dli_fname, '/') + 1;
-    snprintf(own_name, sizeof own_name, "%.*s", (int)strcspn(name, "."), name);
+    snprintf(own_name, sizeof own_name, "%.*s", (int)strcspn(file_name, "."), file_name);
     fake_enter("constructor", &(int){0});
 }
 
@@ -37,31 +30,38 @@ long fake_number(const char *key, long fallback)
 static void log_call(const char *function)
 {
     const char *path = getenv("FAKE_CALL_LOG");
-    const int log = path ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666) : -1;
-    if (log < 0)
+    FILE *log = path ? fopen(path, "ab") : NULL;
+    if (!log)
         return;
-    dprintf(log, "%s\n", function);
-    close(log);
+    fprintf(log, "%s\n", function);
+    fclose(log);
+}
+
+static void say(FILE *stream, const char *text)
+{
+    fputs(text, stream);
+    fflush(stream);
 }
 
 static bool act(const char *action, int *result)
 {
     if (strcmp(action, "crash") == 0)
-        raise(SIGSEGV);
+        fake_crash();
     if (strcmp(action, "abort") == 0)
-        dprintf(STDERR_FILENO, "fake: \033[31mgiving up\n"), abort();
+        say(stderr, "fake: \033[31mgiving up\n"), abort();
     if (strcmp(action, "exit") == 0)
         exit(0);
     while (strcmp(action, "hang") == 0)
-        pause();
+        sleep(1);
     while (strcmp(action, "flood") == 0)
-        dprintf(STDOUT_FILENO, "%4000s\n", "more");
+        printf("%4000s\n", "more");
     if (strcmp(action, "print") == 0)
-        dprintf(STDOUT_FILENO, "noise\n"), dprintf(STDERR_FILENO, "noise\n");
-    if (strcmp(action, "slow") == 0)
-        usleep(1000 * (useconds_t)fake_number("delay_ms", 200));
-    if (strcmp(action, "daemon") == 0 && fork() == 0)
-        sleep(60), _exit(0);
+        say(stdout, "noise\n"), say(stderr, "noise\n");
+    for (long left = strcmp(action, "slow") == 0 ? fake_number("delay_ms", 200) : 0; left > 0;
+         left -= 100)
+        usleep(100000);
+    if (strcmp(action, "daemon") == 0)
+        fake_leave_daemon();
     *result = (int)strtol(action, NULL, 10);
     return *result || strcmp(action, "untouched") == 0;
 }

@@ -7,7 +7,16 @@
 
 #include <stdbool.h>
 
+#ifdef _WIN32
+#define FAKE_LOCAL
+#else
 #define FAKE_LOCAL __attribute__((visibility("hidden")))
+#endif
+
+/* Each system's file calls the first when it is loaded, and provides the other two. */
+FAKE_LOCAL void fake_start(const char *file_name);
+FAKE_LOCAL void fake_crash(void);
+FAKE_LOCAL void fake_leave_daemon(void);
 
 FAKE_LOCAL const char *fake_setting(const char *key, const char *fallback);
 FAKE_LOCAL long fake_number(const char *key, long fallback);

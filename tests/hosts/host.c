@@ -6,7 +6,7 @@
 
 int main(int count, char **arguments)
 {
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    setvbuf(stdout, NULL, _IONBF, 0);
     for (int index = 1; index < count; index++) {
         char *value = arguments[index] + strcspn(arguments[index], "=");
         if (*value)

@@ -45,6 +45,7 @@ static bool describe_build(const char *step, const char *value, int number)
                  {"tested-cudnn", &build.oldest_tested_cudnn},
                  {"targets", &build.targets},
                  {"needs", &build.needs},
+                 {"probe", &build.probe},
                  {"folder", &folders[0]}};
     for (size_t index = 0; index < sizeof texts / sizeof *texts; index++)
         if (IS(texts[index].name))

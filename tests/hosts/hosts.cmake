@@ -1,17 +1,22 @@
-add_executable(host hosts/host.c hosts/host_queries.c hosts/host_process.c)
-target_link_libraries(host PRIVATE gpucheck ${gpucheck_libc_parts})
-add_executable(opencl_host hosts/opencl_host.c)
-target_link_libraries(opencl_host PRIVATE gpucheck ${OPENCL_LIBRARY})
+add_executable(host hosts/host.c hosts/host_queries.c hosts/$<IF:$<BOOL:${WIN32}>,host_windows.c,host_process.c>)
+gpucheck_compile_as_ours(host)
+target_link_libraries(host PRIVATE gpucheck ${gpucheck_system_libraries})
+
+if(CMAKE_CROSSCOMPILING AND NOT WIN32)
+    # The fake OpenCL loader, as the system's is not for this platform.
+    foreach(program host gpucheck_program)
+        target_link_options(${program} PRIVATE LINKER:-rpath,${CMAKE_CURRENT_BINARY_DIR}/fakes/loader)
+    endforeach()
+endif()
 
 # A framework with "deps" beside it on its RUNPATH, and one with that on its RPATH.
 foreach(kind runpath rpath)
     add_library(framework_${kind} MODULE hosts/framework.c)
+    gpucheck_compile_as_ours(framework_${kind})
     target_link_libraries(framework_${kind} PRIVATE gpucheck vendor_headers)
     set_target_properties(framework_${kind} PROPERTIES BUILD_RPATH "\$ORIGIN/deps")
 endforeach()
-target_link_options(framework_runpath PRIVATE LINKER:--enable-new-dtags)
-target_link_options(framework_rpath PRIVATE LINKER:--disable-new-dtags)
-
-foreach(target host opencl_host framework_runpath framework_rpath)
-    gpucheck_compile_as_ours(${target})
-endforeach()
+if(NOT WIN32)
+    target_link_options(framework_runpath PRIVATE LINKER:--enable-new-dtags)
+    target_link_options(framework_rpath PRIVATE LINKER:--disable-new-dtags)
+endif()

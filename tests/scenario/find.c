@@ -579,3 +579,15 @@ TEST(find_notices_a_cudnn_header_that_the_compiler_prefers)
     FIND("cudnn", "--path", "wanted", "--try-compile");
     expect_refusal("another cudnn.h comes earlier");
 }
+
+TEST(a_cuda_home_that_is_passed_over_gets_a_note)
+{
+    stage_cuda_without_cublas("home-cuda", 12, 4);
+    stage_cuda("other", 13, 0);
+    set_variable("CUDA_HOME", staged("home-cuda"));
+    set_variable("CUDA_PATH", staged("other"));
+    GPUCHECK("find", "cuda", "--json");
+    expect_json("cuda_version", "13.0");
+    expect_contains(json_at("notes.0"),
+                    TEXT("the toolkit in %s was passed over", staged("home-cuda")));
+}

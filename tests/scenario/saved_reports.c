@@ -34,7 +34,7 @@ TEST(a_replay_gives_the_same_report_anywhere)
     const char *text = ran.out;
     const char *report = save("node.json");
     const char *saved = ran.out;
-    expect_findings("warning:gpu-lost warning:cudnn-gpu-unsupported warning:library-broken");
+    expect_findings("warning:cudnn-gpu-unsupported warning:library-broken warning:gpu-lost");
     leave_the_machine();
     const int calls = fake_calls("constructor");
     GPUCHECK("--json", "--from", report);

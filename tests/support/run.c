@@ -71,6 +71,7 @@ static bool hide_loader_cache(void)
 
 void stage_loader_cache(const char *folder)
 {
+    needs_native("ldconfig");
     start_bare();
     const pid_t trial = fork();
     if (!trial)
@@ -87,13 +88,13 @@ void stage_loader_cache(const char *folder)
 
 static bool is_ours(const char *program)
 {
-    return text_starts_with(program, BUILD_FOLDER) || text_starts_with(program, staged(""));
+    return text_starts_with(program, built("")) || text_starts_with(program, staged(""));
 }
 
 static void become(const char *const *arguments)
 {
     text_list command = {0};
-    if (!hide_loader_cache() && is_ours(arguments[0])) {
+    if (!hide_loader_cache() && is_ours(arguments[0]) && !getenv("GPUCHECK_TEST_BUILD")) {
         /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
         text_list_add(test_memory, &command, os_module_path((const void *)getauxval(AT_BASE)));
         text_list_add(test_memory, &command, "--inhibit-cache");
@@ -117,6 +118,8 @@ static void become(const char *const *arguments)
 void run_arguments(const char *const *arguments)
 {
     start_bare();
+    if (text_equals(arguments[0], "cc"))
+        needs_native("a compiler");
     const pid_t process = fork();
     if (!process)
         become(arguments);

@@ -28,6 +28,10 @@ const char *built(const char *name);
 const char *source_file(const char *name);
 const char *vendor(const char *name);
 
+/* Skips when the binaries under test are another platform's (GPUCHECK_TEST_BUILD), for which the
+ * real library or the compiler that the test needs is not at hand. */
+void needs_native(const char *what);
+
 /* Fakes are steered by variables named after their files; tests/fakes lists them. */
 void with_fake_gpus(const char *devices);
 const char *with_fake_library(const char *soname, const char *version);

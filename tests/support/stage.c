@@ -107,7 +107,13 @@ const char *stage_link(const char *name, const char *target)
 
 const char *built(const char *name)
 {
-    return path_join(test_memory, BUILD_FOLDER, name);
+    return path_join(test_memory, or_else(getenv("GPUCHECK_TEST_BUILD"), BUILD_FOLDER), name);
+}
+
+void needs_native(const char *what)
+{
+    if (getenv("GPUCHECK_TEST_BUILD"))
+        skip_because(TEXT("it needs %s for the platform under test", what));
 }
 
 const char *source_file(const char *name)
@@ -146,6 +152,7 @@ const char *with_fake_icd(const char *name)
 
 void with_real_icd(const char *name)
 {
+    needs_native("a real OpenCL driver");
     const char *registration = TEXT("/etc/OpenCL/vendors/%s.icd", name);
     if (!os_name_exists(registration))
         skip_because(TEXT("%s is not installed", registration));

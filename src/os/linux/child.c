@@ -1,7 +1,6 @@
 #include "os/child.h"
 
 #include "os/linux/child_protocol.h"
-#include "os/loader.h"
 #include "os/system.h"
 
 #include <errno.h>
@@ -12,34 +11,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
-
-enum { LONGEST_EXCHANGE = 64 << 20 };
-
-bool os_launcher_find(os_launcher *launcher)
-{
-    /* A host that was started as "ld.so program" has no base, and the loader is its executable. */
-    const void *base = (const void *)getauxval(AT_BASE); /* NOLINT(performance-no-int-to-ptr) */
-    launcher->loader = base ? os_module_path(base) : strdup("/proc/self/exe");
-    launcher->program = os_module_path(CHILD_FLAG);
-    return launcher->loader && launcher->program;
-}
-
-void os_launcher_release(os_launcher *launcher)
-{
-    free(launcher->loader);
-    free(launcher->program);
-    *launcher = (os_launcher){0};
-}
-
-bool os_inside_child(void)
-{
-    return getenv(CHILD_MARK_NAME) != NULL;
-}
 
 /* `first` followed by the null-terminated `rest`, from malloc. */
 static char **prepended(const char *const *first, size_t first_count, const char *const *rest)
@@ -105,7 +80,9 @@ int os_child_start(os_child *child, const os_launcher *launcher, const char *lib
     const char *const launch[] = {launcher->loader,  "--library-path", library_path,
                                   launcher->program, CHILD_FLAG,       timeout};
     const char *const mark = CHILD_MARK_NAME "=1";
-    char **all_arguments = prepended(launch, sizeof launch / sizeof *launch, arguments);
+    const size_t skipped = launcher->loader ? 0 : 3;
+    char **all_arguments =
+        prepended(launch + skipped, sizeof launch / sizeof *launch - skipped, arguments);
     char **environment = prepended(&mark, 1, (const char *const *)environ);
 
     pid_t process = 0;
@@ -127,8 +104,8 @@ int os_child_start(os_child *child, const os_launcher *launcher, const char *lib
 /* A plain close would not reach the child if the host has forked meanwhile. */
 static void hang_up(os_child *child)
 {
-    shutdown(child->channel, SHUT_RDWR);
-    close(child->channel);
+    shutdown((int)child->channel, SHUT_RDWR);
+    close((int)child->channel);
     child->channel = -1;
 }
 
@@ -142,26 +119,11 @@ static void take_end(os_child *child)
     child->length -= child->ended ? sizeof child->end : 0;
 }
 
-static int make_room(os_child *child)
-{
-    if (child->length < child->capacity)
-        return 0;
-    if (child->capacity >= LONGEST_EXCHANGE)
-        return EMSGSIZE;
-    const size_t capacity = child->capacity ? 2 * child->capacity : 8192;
-    char *grown = realloc(child->received, capacity);
-    if (!grown)
-        return ENOMEM;
-    child->received = grown;
-    child->capacity = capacity;
-    return 0;
-}
-
 static void receive(os_child *child)
 {
-    child->error = make_room(child);
+    child->error = exchange_make_room(child);
     if (!child->error) {
-        const ssize_t count = recv(child->channel, child->received + child->length,
+        const ssize_t count = recv((int)child->channel, child->received + child->length,
                                    child->capacity - child->length, MSG_DONTWAIT);
         child->length += count > 0 ? (size_t)count : 0;
         if (count > 0 || (count < 0 && (errno == EINTR || errno == EAGAIN)))
@@ -193,7 +155,7 @@ bool os_children_collect(os_child *const *children, int count, int64_t until_ms)
     for (bool in_time = true; open && in_time;) {
         open = false;
         for (int index = 0; index < count; index++) {
-            waits[index] = (struct pollfd){.fd = children[index]->channel, .events = POLLIN};
+            waits[index] = (struct pollfd){.fd = (int)children[index]->channel, .events = POLLIN};
             open |= children[index]->channel >= 0;
         }
         const int64_t left = until_ms - os_now_ms();
@@ -227,9 +189,10 @@ void os_child_finish(os_child *child)
 {
     if (child->channel >= 0)
         hang_up(child);
-    if (child->process > 0 && !reap_within(child->process, 2 * CHILD_GRACE_MS)) {
-        kill(-child->process, SIGKILL);
-        reap_within(child->process, CHILD_GRACE_MS);
+    const pid_t process = (pid_t)child->process;
+    if (process > 0 && !reap_within(process, 2 * CHILD_GRACE_MS)) {
+        kill(-process, SIGKILL);
+        reap_within(process, CHILD_GRACE_MS);
     }
     free(child->received);
     *child = (os_child){.channel = -1};

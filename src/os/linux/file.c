@@ -32,7 +32,7 @@ static ssize_t read_at(const os_file *file, uint64_t offset, char *buffer, size_
     size_t done = 0;
     while (done < size) {
         const ssize_t count =
-            pread(file->descriptor, buffer + done, size - done, (off_t)(offset + done));
+            pread((int)file->descriptor, buffer + done, size - done, (off_t)(offset + done));
         if (count == 0)
             break;
         if (count < 0 && errno != EINTR)
@@ -51,7 +51,7 @@ bool os_file_read(const os_file *file, uint64_t offset, void *buffer, size_t siz
 void os_file_close(os_file *file)
 {
     if (file->descriptor >= 0)
-        close(file->descriptor);
+        close((int)file->descriptor);
     file->descriptor = -1;
 }
 
@@ -188,11 +188,6 @@ int os_glob(const char *pattern, void (*visit)(void *context, const char *path),
         visit(context, matches.gl_pathv[index]);
     globfree(&matches);
     return result == GLOB_NOSPACE ? ENOMEM : 0;
-}
-
-bool os_error_is_shortage(int error)
-{
-    return error == EMFILE || error == ENFILE || error == ENOMEM;
 }
 
 int os_spare_descriptor(void)

@@ -1,71 +1,14 @@
 #include "os/loader.h"
 
-#include "os/system.h"
+#include "os/linux/modules.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <link.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* glibc does not reset the lock of dl_iterate_phdr in a forked child, where the next dlopen would
- * then hang. So fork waits for our walks to end, and new ones wait for fork. Both waits are
- * bounded, as another fork handler may hold what a walk needs, or may call us. */
-enum { LONGEST_GATE_MS = 1000 };
-static atomic_int walkers;
-static atomic_int forkers;
-
-static bool await_zero(atomic_int *count)
-{
-    const int64_t deadline_ms = os_now_ms() + LONGEST_GATE_MS;
-    for (int now; (now = *count);) {
-        if (os_now_ms() >= deadline_ms)
-            return false;
-        os_wait_for_change(count, now, os_now_ms() + 2);
-    }
-    return true;
-}
-
-static void before_fork(void)
-{
-    forkers++;
-    await_zero(&walkers);
-}
-
-static void after_fork_in_parent(void)
-{
-    forkers--;
-    os_wake_waiters(&forkers);
-}
-
-static void after_fork_in_child(void)
-{
-    forkers = 0;
-    walkers = 0;
-}
-
-__attribute__((constructor)) static void watch_forks(void)
-{
-    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
-}
-
-static int walk_modules(int (*visit)(struct dl_phdr_info *, size_t, void *), void *data)
-{
-    for (walkers++; forkers;) {
-        walkers--;
-        const bool in_time = await_zero(&forkers);
-        walkers++;
-        if (!in_time)
-            break;
-    }
-    const int result = dl_iterate_phdr(visit, data);
-    if (--walkers == 0 && forkers)
-        os_wake_waiters(&walkers);
-    return result;
-}
+#include <sys/auxv.h>
 
 typedef struct {
     uintptr_t caller;
@@ -170,58 +113,44 @@ static char *mapped_path(uintptr_t address)
     return path;
 }
 
-static struct link_map *module_at(const void *address)
+typedef struct {
+    bool past_executable;
+    char *name;
+} name_search;
+
+static void take_name(void *context, const os_module *module)
 {
-    Dl_info info;
-    struct link_map *map = NULL;
-    return dladdr1(address, &info, (void **)&map, RTLD_DL_LINKMAP) ? map : NULL;
+    name_search *search = context;
+    /* A relative name is wrong once the host has changed folder. */
+    if (module->is_caller && search->past_executable && module->name[0] == '/')
+        search->name = strdup(module->name);
+    search->past_executable = true;
 }
 
 char *os_module_path(const void *address)
 {
-    const struct link_map *map = module_at(address);
-    /* A relative name is wrong once the host has changed folder. */
-    return map && map->l_name[0] == '/' ? strdup(map->l_name) : mapped_path((uintptr_t)address);
+    name_search search = {0};
+    os_each_module(address, take_name, &search);
+    return search.name ? search.name : mapped_path((uintptr_t)address);
 }
 
-bool os_each_search_folder(const void *address, void (*visit)(void *context, const char *folder),
-                           void *context)
+static void note_loader(void *is_there, const os_module *module)
 {
-    struct link_map *map = module_at(address);
-    Dl_serinfo size;
-    if (!map || dlinfo(map, RTLD_DI_SERINFOSIZE, &size) != 0)
+    const char *slash = strrchr(module->name, '/');
+    const char *name = module->soname ? module->soname : slash ? slash + 1 : module->name;
+    *(bool *)is_there |=
+        strncmp(name, "ld-", strlen("ld-")) == 0 || strncmp(name, "libc.", strlen("libc.")) == 0;
+}
+
+bool os_find_loader(char **path)
+{
+    const void *base = (const void *)getauxval(AT_BASE); /* NOLINT(performance-no-int-to-ptr) */
+    /* With no base the host is static, or was started as "ld.so program". */
+    bool is_there = base != NULL;
+    if (!base && !os_each_module(NULL, note_loader, &is_there))
         return false;
-    Dl_serinfo *list = malloc(size.dls_size);
-    if (!list)
-        return false;
-    list->dls_size = size.dls_size;
-    list->dls_cnt = size.dls_cnt;
-    const bool listed = dlinfo(map, RTLD_DI_SERINFO, list) == 0;
-    const Dl_serpath *folders = list->dls_serpath;
-    for (unsigned index = 0; listed && index < list->dls_cnt; index++)
-        visit(context, folders[index].dls_name);
-    free(list);
-    return listed;
-}
-
-bool os_load_error_means_absent(const char *name, const char *error)
-{
-    /* The loader names the full path of a file that it found, and any missing dependency. */
-    const size_t length = strlen(name);
-    return !strchr(name, '/') && strncmp(error, name, length) == 0 && error[length] == ':' &&
-           (strstr(error, strerror(ENOENT)) || strstr(error, "ELFCLASS"));
-}
-
-bool os_loader_may_find(const char *soname)
-{
-    void *library = dlopen(soname, RTLD_LAZY | RTLD_NOLOAD);
-    if (library) {
-        dlclose(library);
-        return true;
-    }
-    const char *error = dlerror();
-    const bool absent = error && os_load_error_means_absent(soname, error);
-    return !absent;
+    *path = !is_there ? NULL : base ? os_module_path(base) : strdup("/proc/self/exe");
+    return *path || !is_there;
 }
 
 void *os_library_borrow(const char *name)

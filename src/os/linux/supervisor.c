@@ -20,11 +20,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-bool os_is_child_invocation(int argument_count, char **arguments)
-{
-    return argument_count > 2 && strcmp(arguments[1], CHILD_FLAG) == 0 && os_inside_child();
-}
-
 void os_child_send(const void *bytes, size_t length)
 {
     for (const char *cursor = bytes; length;) {

@@ -8,8 +8,6 @@
 #include <limits.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -18,8 +16,6 @@
 
 /* From linux/futex.h, which a libc-only build may lack. */
 enum { WAIT_PRIVATE = 128, WAKE_PRIVATE = 129 };
-
-static atomic_bool tracing;
 
 int64_t os_now_ms(void)
 {
@@ -85,33 +81,6 @@ void os_write_error(const char *text)
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-void os_set_tracing(bool on)
-{
-    tracing = on;
-}
-
-void os_trace(const char *format, ...)
-{
-    if (!tracing)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = NULL;
-    const int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    if (length < 0)
-        return;
-    for (char *cursor = text; *cursor; cursor++)
-        if ((unsigned char)*cursor < ' ' || (unsigned char)*cursor > '~')
-            *cursor = '?';
-    char *line = NULL;
-    if (asprintf(&line, "gpucheck: trace: %s\n", text) >= 0) {
-        os_write_error(line);
-        free(line);
-    }
-    free(text);
-}
-
 void os_wait_for_change(atomic_int *word, int value, int64_t deadline_ms)
 {
     const int64_t left = deadline_ms - os_now_ms();
@@ -128,13 +97,13 @@ void os_wake_waiters(atomic_int *word)
 os_guard os_guard_begin(void)
 {
     os_guard guard = {.saved_errno = errno};
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &guard.cancel_state);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &guard.state);
     return guard;
 }
 
 void os_guard_end(os_guard guard)
 {
     int ignored = 0;
-    pthread_setcancelstate(guard.cancel_state, &ignored);
+    pthread_setcancelstate(guard.state, &ignored);
     errno = guard.saved_errno;
 }

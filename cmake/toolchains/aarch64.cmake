@@ -1,0 +1,5 @@
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(sysroot $ENV{GPUCHECK_VENDOR_DIR}/sysroot-2.28/aarch64-conda-linux-gnu/sysroot)
+set(kernel_headers /usr/aarch64-linux-gnu/include)
+include(${CMAKE_CURRENT_LIST_DIR}/sysroot.cmake)

@@ -1,0 +1,5 @@
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+set(CMAKE_C_COMPILER gcc)
+set(sysroot $ENV{GPUCHECK_VENDOR_DIR}/sysroot-2.28/x86_64-conda-linux-gnu/sysroot)
+set(kernel_headers /usr/include /usr/include/x86_64-linux-gnu)
+include(${CMAKE_CURRENT_LIST_DIR}/sysroot.cmake)

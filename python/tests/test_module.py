@@ -1,0 +1,115 @@
+"""The installed package, one interpreter a case, with the fake driver. tests/consumers/run sets
+GPUCHECK_TEST_BUILD and GPUCHECK_VENDOR_DIR."""
+
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+FAKES = Path(os.environ["GPUCHECK_TEST_BUILD"], "tests/fakes")
+VENDOR = Path(os.environ["GPUCHECK_VENDOR_DIR"])
+
+
+def run(*arguments: str, **variables: str) -> str:
+    environment = {"PATH": "/usr/bin:/bin", "LD_LIBRARY_PATH": str(FAKES), **variables}
+    done = subprocess.run(arguments, env=environment, capture_output=True, text=True, check=False)
+    return done.stdout + done.stderr
+
+
+def python(code: str, **variables: str) -> str:
+    return run(sys.executable, "-c", "import gpucheck\n" + textwrap.dedent(code), **variables)
+
+
+@pytest.fixture
+def nvidia_wheels() -> Iterator[None]:
+    site = Path(sysconfig.get_path("purelib"))
+    names = ["nvidia", "nvidia_cudnn_cu13-9.19.0.56.dist-info"]
+    for name in names:
+        (site / name).symlink_to(VENDOR / "wheels-13.0" / name)
+    yield
+    for name in names:
+        (site / name).unlink()
+
+
+def test_queries_load_no_driver_and_follow_the_environment() -> None:
+    code = """
+        import os
+        print(gpucheck.cuda_driver_present(), gpucheck.cuda_device_count())
+        os.environ["CUDA_VISIBLE_DEVICES"] = "1"
+        print(gpucheck.cuda_compute_capability(), gpucheck.cuda_supports(0, "BF16"))
+        print("libcuda" in open("/proc/self/maps").read())
+    """
+    assert python(code, libcuda_devices="9.0,7.5") == "True 2\n(7, 5) False\nFalse\n"
+
+
+def test_devices_have_every_fact() -> None:
+    code = "for d in gpucheck.cuda_devices(): print(*list(vars(d).values())[:-1], sorted(d.features))"
+    first, lost = python(code, libcuda_devices="7.0,lost").splitlines()
+    assert first == (
+        "0 Fake GPU 7.0 GPU-01010101-0101-0101-0101-010101010101 0000:10:00.0 85899345920 (7, 0) "
+        "Volta default False ['fp16', 'fp64', 'int8', 'tensor-cores']"
+    )
+    assert " None " in lost
+
+
+def test_opencl_devices_are_real_pocl() -> None:
+    code = "d, = gpucheck.opencl_devices(); print(d.platform, d.type, 'fp64' in d.features)"
+    assert python(code, OCL_ICD_VENDORS="pocl.icd") == "Portable Computing Language cpu True\n"
+
+
+def test_could_not_tell_raises_with_the_cause() -> None:
+    output = python("gpucheck.cuda_device_count()", libcuda_fault="cuInit:hang", GPUCHECK_TIMEOUT="0.3")
+    assert "GpuCheckError: cuInit in" in output
+
+
+def test_bad_input_is_a_value_error() -> None:
+    for call in ["cuda_supports(0, 'fp65')", "findings(cuda='12,8')", "require('x')", "cuda_compute_capability(2**32)"]:
+        assert "ValueError: " in python(f"gpucheck.{call}")
+
+
+def test_a_build_check_raises_python_warnings() -> None:
+    output = python("print(gpucheck.check_build('fw', cuda='12.4', targets=['sm_80'])[0].code)")
+    assert output.startswith("no-kernel-image\n<string>:2: GpuCheckWarning: fw: error: the build")
+    assert python("gpucheck.check_build('fw', cuda=12040, targets='9.0')") == ""
+
+
+def test_the_gil_is_released_while_it_waits() -> None:
+    code = """
+        import os, threading, time
+        def free_the_probe():
+            time.sleep(0.1)
+            print("ran meanwhile", flush=True)
+            os._exit(0)
+        threading.Thread(target=free_the_probe).start()
+        gpucheck.cuda_device_count()
+    """
+    assert python(code, libcuda_fault="cuInit:hang") == "ran meanwhile\n"
+
+
+@pytest.mark.usefixtures("nvidia_wheels")
+def test_the_interpreters_wheels_are_known_without_activation() -> None:
+    path = f"{FAKES}:{VENDOR}/cudnn-9.10/lib"
+    code = """
+        print(gpucheck.library_version("cudnn"), gpucheck.require("nvrtc"))
+        print(gpucheck.findings(cuda="13.0", cudnn="9.30")[0].fix)
+    """
+    assert python(code, LD_LIBRARY_PATH=path) == (
+        "(9, 19, 0) None\nrun `python -m pip install 'nvidia-cudnn-cu13>=9.30,<10'`\n"
+    )
+    report = json.loads(run(sys.executable, "-m", "gpucheck", "--json", "--only", "cudnn", LD_LIBRARY_PATH=path))
+    assert report["alternatives"]["cudnn"][0]["version"] == "9.19.0"
+
+
+def test_pytest_skips_on_real_llvmpipe_and_runs_on_pocl(tmp_path: Path) -> None:
+    case = tmp_path / "test_double.py"
+    case.write_text("import gpucheck.testing\ndef test(): gpucheck.testing.skip_without('opencl,fp64')")
+    command = (sys.executable, "-m", "pytest", "-rs", "-p", "no:cacheprovider", str(case))
+    skipped = run(*command, OCL_ICD_VENDORS="rusticl.icd", RUSTICL_ENABLE="llvmpipe")
+    assert "1 skipped" in skipped and "does not support double precision" in skipped
+    assert "1 passed" in run(*command, OCL_ICD_VENDORS="pocl.icd")

@@ -1,0 +1,51 @@
+#include "os/loader.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+
+const bool os_searches_as_executable = false;
+
+bool os_each_search_folder(const void *address, void (*visit)(void *context, const char *folder),
+                           void *context)
+{
+    Dl_info info;
+    struct link_map *map = NULL;
+    Dl_serinfo size;
+    if (!dladdr1(address, &info, (void **)&map, RTLD_DL_LINKMAP) ||
+        dlinfo(map, RTLD_DI_SERINFOSIZE, &size) != 0)
+        return false;
+    Dl_serinfo *list = malloc(size.dls_size);
+    if (!list)
+        return false;
+    list->dls_size = size.dls_size;
+    list->dls_cnt = size.dls_cnt;
+    const bool listed = dlinfo(map, RTLD_DI_SERINFO, list) == 0;
+    const Dl_serpath *folders = list->dls_serpath;
+    for (unsigned index = 0; listed && index < list->dls_cnt; index++)
+        visit(context, folders[index].dls_name);
+    free(list);
+    return listed;
+}
+
+bool os_load_error_means_absent(const char *name, const char *error)
+{
+    /* The loader names the full path of a file that it found, and any missing dependency. */
+    const size_t length = strlen(name);
+    return !strchr(name, '/') && strncmp(error, name, length) == 0 && error[length] == ':' &&
+           (strstr(error, strerror(ENOENT)) || strstr(error, "ELFCLASS"));
+}
+
+bool os_loader_may_find(const char *soname)
+{
+    void *library = dlopen(soname, RTLD_LAZY | RTLD_NOLOAD);
+    if (library) {
+        dlclose(library);
+        return true;
+    }
+    const char *error = dlerror();
+    const bool absent = error && os_load_error_means_absent(soname, error);
+    return !absent;
+}

@@ -1,0 +1,34 @@
+#include <stdlib.h>
+
+int vasprintf(char **text, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    *text = length < 0 ? NULL : malloc((size_t)length + 1);
+    return *text ? vsnprintf(*text, (size_t)length + 1, format, arguments) : -1;
+}
+
+int asprintf(char **text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(text, format, arguments);
+    va_end(arguments);
+    return length;
+}
+
+void *memmem(const void *bytes, size_t size, const void *part, size_t length)
+{
+    for (const char *at = bytes; size >= length; at++, size--)
+        if (*at == *(const char *)part && memcmp(at, part, length) == 0)
+            return (void *)at;
+    return NULL;
+}
+
+char *stpcpy(char *to, const char *from)
+{
+    const size_t length = strlen(from);
+    return (char *)memcpy(to, from, length + 1) + length;
+}

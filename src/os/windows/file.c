@@ -1,0 +1,129 @@
+#include "os/file.h"
+
+#include "os/windows/wide.h"
+
+#include <stdlib.h>
+
+enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
+
+static HANDLE open_path(const char *path, DWORD access)
+{
+    wchar_t *wide = wide_path(path);
+    HANDLE handle = wide ? CreateFileW(wide, access, SHARE_ALL, NULL, OPEN_EXISTING,
+                                       FILE_FLAG_BACKUP_SEMANTICS, NULL)
+                         : INVALID_HANDLE_VALUE;
+    errno = wide ? errno_of(GetLastError()) : ENOMEM;
+    free(wide);
+    return handle;
+}
+
+static DWORD attributes_of(const char *path)
+{
+    wchar_t *wide = wide_path(path);
+    const DWORD attributes = wide ? GetFileAttributesW(wide) : INVALID_FILE_ATTRIBUTES;
+    free(wide);
+    return attributes;
+}
+
+int os_file_open(os_file *file, const char *path)
+{
+    *file = (os_file){.descriptor = -1};
+    if (os_is_folder(path))
+        return EISDIR;
+    HANDLE handle = open_path(path, GENERIC_READ);
+    if (handle == INVALID_HANDLE_VALUE)
+        return errno;
+    LARGE_INTEGER size;
+    if (GetFileType(handle) != FILE_TYPE_DISK || !GetFileSizeEx(handle, &size)) {
+        CloseHandle(handle);
+        return EISDIR;
+    }
+    *file = (os_file){(intptr_t)handle, (uint64_t)size.QuadPart};
+    return 0;
+}
+
+bool os_file_read(const os_file *file, uint64_t offset, void *buffer, size_t size)
+{
+    OVERLAPPED position = {.Offset = (DWORD)offset, .OffsetHigh = (DWORD)(offset >> 32)};
+    DWORD count = 0;
+    return offset <= file->size && size <= file->size - offset && size <= MAXDWORD &&
+           (!size || (ReadFile((HANDLE)file->descriptor, buffer, (DWORD)size, &count, &position) &&
+                      count == size));
+}
+
+void os_file_close(os_file *file)
+{
+    if (file->descriptor != -1)
+        CloseHandle((HANDLE)file->descriptor);
+    file->descriptor = -1;
+}
+
+char *os_read_file(const char *path, size_t limit, size_t *length)
+{
+    os_file file;
+    int error = os_file_open(&file, path);
+    char *text = error || file.size > limit ? NULL : calloc((size_t)file.size + 1, 1);
+    if (!error && (!text || !os_file_read(&file, 0, text, (size_t)file.size)))
+        error = file.size > limit ? EFBIG : text ? EIO : ENOMEM;
+    if (length)
+        *length = error ? 0 : (size_t)file.size;
+    os_file_close(&file);
+    if (!error)
+        return text;
+    free(text);
+    errno = error;
+    return NULL;
+}
+
+bool os_name_exists(const char *path)
+{
+    return attributes_of(path) != INVALID_FILE_ATTRIBUTES;
+}
+
+bool os_is_folder(const char *path)
+{
+    const DWORD attributes = attributes_of(path);
+    return attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_DIRECTORY;
+}
+
+char *os_real_path(const char *path)
+{
+    HANDLE handle = open_path(path, 0);
+    if (handle == INVALID_HANDLE_VALUE)
+        return NULL;
+    const DWORD count = GetFinalPathNameByHandleW(handle, NULL, 0, 0);
+    wchar_t *wide = calloc(count + 1, sizeof *wide);
+    char *real = wide && count && GetFinalPathNameByHandleW(handle, wide, count + 1, 0)
+                     ? narrow_path(wide)
+                     : NULL;
+    errno = count ? ENOMEM : EIO;
+    free(wide);
+    CloseHandle(handle);
+    return real;
+}
+
+int os_spare_descriptor(void)
+{
+    return 0;
+}
+
+/* Windows has none of what the remaining three look at. */
+char *os_read_link(const char *path)
+{
+    (void)path;
+    errno = EINVAL;
+    return NULL;
+}
+
+int os_examine_node(const char *path, os_node *node)
+{
+    (void)path;
+    (void)node;
+    return ENOENT;
+}
+
+void os_each_group(void (*visit)(void *context, int group), void *context)
+{
+    (void)visit;
+    (void)context;
+}

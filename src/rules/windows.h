@@ -1,0 +1,6 @@
+/* The rules speak of sonames and LD_LIBRARY_PATH. This says the same for a Windows machine. */
+#pragma once
+
+#include "rules/judge.h"
+
+finding reword_for_windows(pool *memory, finding found);

@@ -1,0 +1,6 @@
+int count_devices(void);
+
+int main(void)
+{
+    return count_devices();
+}

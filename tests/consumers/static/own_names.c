@@ -1,0 +1,2 @@
+/* Names that the library also uses inside. */
+int judge, gather, report;
