@@ -14,10 +14,11 @@ function(gpucheck_compile_as_ours target)
         target_compile_options(${target} PRIVATE /FI${compat}/compat.h /experimental:c11atomics /utf-8)
         return()
     endif()
-    # Without LTO, as the archive's symbols are hidden after compiling.
+    # Without LTO, as the archive's symbols are hidden after compiling. mingw checks formats against
+    # a C library that it does not use here.
     target_compile_options(${target} PRIVATE -fno-lto
         -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${GPUCHECK_WERROR}>:-Werror>
-        $<$<BOOL:${WIN32}>:-include${compat}/compat.h>)
+        "$<$<BOOL:${WIN32}>:-include${compat}/compat.h;-Wno-format>")
 endfunction()
 
 function(gpucheck_sources_in variable)

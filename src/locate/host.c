@@ -99,7 +99,9 @@ static void read_folders(host *process, const module_survey *survey, const loade
 {
     pool *memory = process->memory;
     process->libc_folder = path_folder(memory, libc->name);
-    const text_list common = folders_searched_by(process, libc->address);
+    /* glibc 2.28 lists the executable's RPATH twice, except for the executable itself. */
+    const text_list common = folders_searched_by(
+        process, (survey->executable_rpath ? process->modules.items : libc)->address);
     const int built_in = count_built_in(common, process->libc_folder);
     const int common_end = common.count - built_in;
     process->system = (text_list){built_in ? common.items + common_end : NULL, built_in};

@@ -21,6 +21,14 @@ static const char *registrations_of(judgement *trial, const opencl_driver *drive
     return text_join(trial->memory, files, " and ");
 }
 
+/* In glibc's words or musl's, and of the library itself, not of one that it needs. */
+static bool says_absent(judgement *trial, const char *error, const char *library)
+{
+    return text_contains(error, "No such file") &&
+           (text_starts_with(error, library) ||
+            text_starts_with(error, SAY("Error loading shared library %s:", library)));
+}
+
 static finding driver_fault(judgement *trial, const opencl_driver *driver)
 {
     const char *library = or_else(driver->library, "");
@@ -37,8 +45,7 @@ static finding driver_fault(judgement *trial, const opencl_driver *driver)
     finding problem = fault_problem(trial, SUBJECT_OPENCL, &driver->fault);
     if (!driver->file || text_equals(driver->fault.file, driver->file))
         return problem;
-    if (driver->fault.kind == FAULT_LOAD && text_starts_with(driver->fault.detail, library) &&
-        text_contains(driver->fault.detail, "No such file")) {
+    if (driver->fault.kind == FAULT_LOAD && says_absent(trial, driver->fault.detail, library)) {
         problem.summary = SAY("%s is not there", library);
         problem.detail = NULL;
     }

@@ -4,6 +4,7 @@
 #include "fake.h"
 
 #include <CL/cl_icd.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -89,8 +90,11 @@ static cl_int list_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *c
     const char *own = fake_setting("clash", NULL);
     if (own && earlier && strcmp(own, earlier) != 0)
         abort();
-    if (own)
-        setenv("FAKE_CLASH", own, 1);
+    if (own) {
+        static char entry[64];
+        snprintf(entry, sizeof entry, "FAKE_CLASH=%s", own);
+        putenv(entry);
+    }
     if (platforms && room)
         *platforms = (cl_platform_id)&platform;
     if (count)

@@ -133,7 +133,7 @@ static void fork_beside_warnings(int count)
         const pid_t child = fork();
         if (!child) {
             alarm(10);
-            _exit(!dlopen("libm.so.6", RTLD_NOW) || !dlopen("libresolv.so.2", RTLD_NOW));
+            _exit(!dlopen("libcuda.so.1", RTLD_NOW));
         }
         healthy += waitpid(child, &status, 0) == child && !status;
     }

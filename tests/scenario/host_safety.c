@@ -148,7 +148,7 @@ TEST(a_replaced_library_file_means_could_not_tell)
 {
     with_fake_gpus("9.0");
     set_variable("RENAME_TO", stage_copy("own/libgpucheck.so.1", built("libgpucheck.so.1")));
-    add_to_library_path(staged("own"));
+    set_variable("LD_PRELOAD", staged("own/libgpucheck.so.1"));
     HOST(TEXT("rename=%s", stage_text("other", "not a library")), "count", "warn");
     expect_out("could not tell 0\nseverity 2\n");
     expect_contains(ran.err, "[probe-unavailable]");
