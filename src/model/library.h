@@ -21,15 +21,16 @@ typedef struct {
     short since_cuda; /* 112 if CUDA 11.2 brought it; 0 if no toolkit is known to imply it */
 } soname_suffix;
 
+/* Arrays, because each pointer would cost a relocation. */
 typedef struct {
-    const char *key; /* in flags and JSON */
-    const char *title;
-    const char *stem;
-    const char *version_symbol;
+    char key[12]; /* in flags and JSON */
+    char title[16];
+    char stem[16];
+    char version_symbol[28];
     const char *neighbours; /* prefixes of the libraries that it loads or links */
-    const char *wheel;      /* its pip package, less any -cuNN */
-    version_call call;
-    version_encoding encoding;
+    char wheel[24];         /* its pip package, less any -cuNN */
+    version_call call : 8;
+    version_encoding encoding : 8;
     bool slow;
     soname_suffix suffixes[14]; /* newest first, starting with one not yet released */
 } library_info;

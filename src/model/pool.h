@@ -54,8 +54,8 @@ typedef LIST(const char *) text_list;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `name` is being declared. */
 #define FOR_EACH(name, list)                                                                       \
-    for (__typeof__(*(list).items) *name = (list).items;                                           \
-         name && name < (list).items + (list).count; name++)
+    for (__typeof__(*(list).items) *name = (list).items, *name##_end = name + (list).count;        \
+         name != name##_end; name++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Returns the new item (zeroed if `item` is null), or null on failure. */

@@ -16,7 +16,7 @@ int wheel_cuda_major(const wheel *installed)
 bool wheel_is_of(const wheel *installed, gpucheck_library library)
 {
     const char *stem = library_info_of(library)->wheel;
-    if (!stem || !text_starts_with(installed->name, stem))
+    if (!*stem || !text_starts_with(installed->name, stem))
         return false;
     const char *rest = installed->name + strlen(stem);
     return !*rest || (text_starts_with(rest, "-cu") && is_digit(rest[3]));
@@ -37,7 +37,7 @@ bool wheel_holds(const wheel *installed, gpucheck_library library, const char *s
 const char *wheel_name(pool *memory, gpucheck_library library, int cuda_major)
 {
     const char *stem = library_info_of(library)->wheel;
-    if (!stem || !cuda_major)
+    if (!*stem || !cuda_major)
         return NULL;
     return wheels_share_files(library) || cuda_major < 13
                ? pool_format(memory, "%s-cu%d", stem, cuda_major)

@@ -52,11 +52,13 @@ static gpucheck_version version_by_name(probe *run)
     return named.patch >= 0 || named.major < 11 ? named : VERSION(named.major, -1);
 }
 
-/* Before 12 the version call starts the driver, and fails where there is no GPU. */
-static bool is_old_cudart(const probe *run)
+/* Before 12 the version call starts the driver, and fails where there is no GPU. On Windows, 13
+ * hands it to a part of the driver. */
+static bool cudart_needs_driver(const probe *run)
 {
     return run->request->subject == GPUCHECK_LIBRARY_CUDART &&
-           version_in_own_name(run, run->file).major < 12;
+           (version_in_own_name(run, run->file).major < 12 ||
+            (OS_IS_WINDOWS && version_in_own_name(run, run->file).major > 12));
 }
 
 static void read_version(probe *run, const library_info *info)
@@ -70,7 +72,7 @@ static void read_version(probe *run, const library_info *info)
         !function && (subject == GPUCHECK_LIBRARY_NVJITLINK || subject == GPUCHECK_LIBRARY_NCCL);
     if (!result && version_known(version))
         run->facts->version = version;
-    else if (came_later || (result && is_old_cudart(run)) || (function && !result))
+    else if (came_later || (result && cudart_needs_driver(run)) || (function && !result))
         run->facts->version = version_by_name(run);
     else
         probe_fail(run, function ? FAULT_CALL : FAULT_NO_SYMBOL, result);
@@ -110,7 +112,7 @@ static answer warpctc_is_for_gpus(probe *run)
 
 bool probe_library(probe *run)
 {
-    if (run->facts->source == SOURCE_HOST && is_old_cudart(run))
+    if (run->facts->source == SOURCE_HOST && cudart_needs_driver(run))
         return false;
     if (!probe_load(run))
         return true;

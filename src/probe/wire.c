@@ -14,9 +14,9 @@ typedef struct {
 } step;
 
 static const field step_fields[] = {
-    {"call", FIELD_TEXT, .offset = offsetof(step, call)},
-    {"file", FIELD_TEXT, .offset = offsetof(step, file)},
-    {NULL, .type = FIELD_END},
+    {.type = FIELD_TEXT, .offset = offsetof(step, call)},
+    {.type = FIELD_TEXT, .offset = offsetof(step, file)},
+    {.type = FIELD_END},
 };
 
 /* Counts without writing while `bytes` is null. */

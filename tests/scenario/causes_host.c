@@ -7,6 +7,7 @@
 
 TEST(a_fork_after_cuda_started_is_the_hosts_fault)
 {
+    skip_on("aarch64", "QEMU makes up /proc/self/stat");
     with_fake_gpus("9.0");
     with_fake_library("libcudnn.so.9", "91900");
     HOST("cuinit", "warn", "fork", "cuinit", CUDA_ERROR(3),

@@ -547,6 +547,7 @@ TEST(find_keeps_a_strange_folder_name_as_text)
 
 TEST(find_tries_to_compile_without_a_shell_and_runs_nothing)
 {
+    needs_native("a compiler");
     const char *const root = "it's $(touch ran); a,b";
     stage_cudnn(root, "9.1.0");
     set_variable("TMPDIR", stage_folder("scratch"));

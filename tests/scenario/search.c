@@ -3,7 +3,6 @@
 
 #include <elf.h>
 #include <gpucheck/gpucheck.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char *old_cudnn_in(const char *folder)
@@ -14,8 +13,7 @@ static const char *old_cudnn_in(const char *folder)
 
 TEST(runpath_comes_after_the_library_path_and_rpath_before)
 {
-    if (text_ends_with(or_else(getenv("GPUCHECK_TEST_BUILD"), ""), "musl"))
-        skip_because("musl's dlopen ignores the caller's own search path");
+    skip_on("musl", "musl's dlopen ignores the caller's own search path");
     with_fake_gpus("9.0");
     const char *own = old_cudnn_in("deps");
     HOST(framework_with("runpath"));

@@ -31,6 +31,7 @@ const char *vendor(const char *name);
 /* Skips when the binaries under test are another platform's (GPUCHECK_TEST_BUILD), for which the
  * real library or the compiler that the test needs is not at hand. */
 void needs_native(const char *what);
+void skip_on(const char *platform, const char *reason);
 
 /* Fakes are steered by variables named after their files; tests/fakes lists them. */
 void with_fake_gpus(const char *devices);

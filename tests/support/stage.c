@@ -116,6 +116,12 @@ void needs_native(const char *what)
         skip_because(TEXT("it needs %s for the platform under test", what));
 }
 
+void skip_on(const char *platform, const char *reason)
+{
+    if (text_ends_with(or_else(getenv("GPUCHECK_TEST_BUILD"), ""), platform))
+        skip_because(reason);
+}
+
 const char *source_file(const char *name)
 {
     return path_join(test_memory, SOURCE_FOLDER, name);
