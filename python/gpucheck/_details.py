@@ -118,7 +118,9 @@ def _listed(items: str | Iterable[str] | None) -> str | None:
 
 def _version(version: str | int | None) -> str | None:
     """The C library takes other text for a macro that was not defined, and passes over it."""
-    if version is not None and not re.fullmatch(r"\s*[vV]?(\d+(\.\d+)+|\d\d?|\d{4,6})\s*", str(version)):
+    if version is not None and not re.fullmatch(
+        r"\s*[vV]?(\d+(\.\d+)+|\d\d?|\d{4,6})\s*", str(version)
+    ):
         raise ValueError(f"{version!r} is not a version; write one like '12.8'")
     return None if version is None else str(version)
 

@@ -49,7 +49,9 @@ def test_queries_load_no_driver_and_follow_the_environment() -> None:
 
 
 def test_devices_have_every_fact() -> None:
-    code = "for d in gpucheck.cuda_devices(): print(*list(vars(d).values())[:-1], sorted(d.features))"
+    code = (
+        "for d in gpucheck.cuda_devices(): print(*list(vars(d).values())[:-1], sorted(d.features))"
+    )
     first, lost = python(code, libcuda_devices="7.0,lost").splitlines()
     assert first == (
         "0 Fake GPU 7.0 GPU-01010101-0101-0101-0101-010101010101 0000:10:00.0 85899345920 (7, 0) "
@@ -64,12 +66,19 @@ def test_opencl_devices_are_real_pocl() -> None:
 
 
 def test_could_not_tell_raises_with_the_cause() -> None:
-    output = python("gpucheck.cuda_device_count()", libcuda_fault="cuInit:hang", GPUCHECK_TIMEOUT="0.3")
+    output = python(
+        "gpucheck.cuda_device_count()", libcuda_fault="cuInit:hang", GPUCHECK_TIMEOUT="0.3"
+    )
     assert "GpuCheckError: cuInit in" in output
 
 
 def test_bad_input_is_a_value_error() -> None:
-    for call in ["cuda_supports(0, 'fp65')", "findings(cuda='12,8')", "require('x')", "cuda_compute_capability(2**32)"]:
+    for call in [
+        "cuda_supports(0, 'fp65')",
+        "findings(cuda='12,8')",
+        "require('x')",
+        "cuda_compute_capability(2**32)",
+    ]:
         assert "ValueError: " in python(f"gpucheck.{call}")
 
 
@@ -102,13 +111,17 @@ def test_the_interpreters_wheels_are_known_without_activation() -> None:
     assert python(code, LD_LIBRARY_PATH=path) == (
         "(9, 19, 0) None\nrun `python -m pip install 'nvidia-cudnn-cu13>=9.30,<10'`\n"
     )
-    report = json.loads(run(sys.executable, "-m", "gpucheck", "--json", "--only", "cudnn", LD_LIBRARY_PATH=path))
+    report = json.loads(
+        run(sys.executable, "-m", "gpucheck", "--json", "--only", "cudnn", LD_LIBRARY_PATH=path)
+    )
     assert report["alternatives"]["cudnn"][0]["version"] == "9.19.0"
 
 
 def test_pytest_skips_on_real_llvmpipe_and_runs_on_pocl(tmp_path: Path) -> None:
     case = tmp_path / "test_double.py"
-    case.write_text("import gpucheck.testing\ndef test(): gpucheck.testing.skip_without('opencl,fp64')")
+    case.write_text(
+        "import gpucheck.testing\ndef test(): gpucheck.testing.skip_without('opencl,fp64')"
+    )
     command = (sys.executable, "-m", "pytest", "-rs", "-p", "no:cacheprovider", str(case))
     skipped = run(*command, OCL_ICD_VENDORS="rusticl.icd", RUSTICL_ENABLE="llvmpipe")
     assert "1 skipped" in skipped and "does not support double precision" in skipped

@@ -5,13 +5,13 @@
 #include "model/feature.h"
 #include "rules/feature.h"
 
-static inline const facts *facts_on(int subject)
+static ALWAYS_INLINE const facts *facts_on(int subject)
 {
     const facts *known = atomic_load_explicit(&settled_answers[subject], memory_order_acquire);
     return known ? known : default_facts(subject);
 }
 
-static inline gpucheck_status status_of(const facts *known)
+static ALWAYS_INLINE gpucheck_status status_of(const facts *known)
 {
     return known ? facts_status(known) : GPUCHECK_OUT_OF_MEMORY;
 }

@@ -4,6 +4,8 @@
 #include "api/visibility.h"
 #include "model/build.h"
 
+#include <string.h>
+
 /* The outcome is one word, so that it is read whole: a stamp above these bits. */
 enum { SEVERITY_BITS = 3, RECORDED = 4, FINAL = 8, FLAG_BITS = 15 };
 
@@ -33,7 +35,8 @@ static bool same_use(const gpucheck_library_use *kept, const gpucheck_library_us
 /* By contents: a caller may fill the same buffer with other text. */
 static bool same_build(const gpucheck_build *kept, const gpucheck_build *given)
 {
-#define SAME_FIELD(field) text_equals(kept->field, given->field) &&
+#define SAME_FIELD(field)                                                                          \
+    (kept->field ? given->field && !strcmp(kept->field, given->field) : !given->field) &&
     if (!(kept->module == given->module && kept->device == given->device &&
           TEXT_FIELDS(SAME_FIELD) kept->library_count == build_use_count(given)))
         return false;

@@ -2,7 +2,7 @@
 
 static const facts *consult_or_empty(judgement *trial, int subject)
 {
-    static const facts nothing;
+    static facts nothing;
     const facts *known = consult(trial, subject);
     return known ? known : &nothing;
 }
