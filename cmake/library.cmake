@@ -41,6 +41,8 @@ set(public_headers $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
 add_library(gpucheck SHARED ${internals} ${api} ${launcher})
 add_library(gpucheck::gpucheck ALIAS gpucheck)
+# The same sources are listed for the object libraries, and would be linted twice.
+set_target_properties(gpucheck PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 gpucheck_compile_as_library(gpucheck)
 target_include_directories(gpucheck INTERFACE ${public_headers})
 target_link_libraries(gpucheck PRIVATE ${gpucheck_system_libraries})

@@ -37,9 +37,8 @@ void answers_settle(int subject, const facts *known, unsigned from_epoch)
 
 void answers_note(pool *scratch, int subject, const facts *known, bool fresh)
 {
-    const char *key =
-        pool_format(scratch, "%d %d %d %s", subject, known->state,
-                    known->file.origin == ORIGIN_LOADED, or_else(known->file.path, ""));
+    const char *key = pool_format(scratch, "%d %d %d %s", subject, known->state,
+                                  known->file.origin == ORIGIN_LOADED, or_empty(known->file.path));
     bool is_new = false;
     const registry_entry *entry = registry_get(&noted, key, &is_new);
     const registry_entry *before = atomic_exchange(&agreed[subject], entry);

@@ -88,7 +88,7 @@ static void plan_probe(gathering *round, inquiry *asked)
     if (asked->subject >= FIRST_TOOLKIT_LIBRARY || !file)
         context = pool_format(memory, "%s\n%s\n%s\n%s\n%s", context, plan.name, plan.library_path,
                               text_join(memory, plan.preload, ":"), argument);
-    probe->key = pool_format(memory, "%d\n%s\n%s", asked->subject, or_else(file, ""), context);
+    probe->key = pool_format(memory, "%d\n%s\n%s", asked->subject, or_empty(file), context);
     LIST_ADD(memory, &round->probes, &probe);
 }
 

@@ -280,7 +280,7 @@ gpucheck_status gpucheck_get_text(gpucheck_snapshot *snapshot, gpucheck_fact fac
     if (!text)
         return GPUCHECK_INVALID_ARGUMENT;
     const value found = get(snapshot, fact, index, TYPE_TEXT);
-    *text = or_else(found.text, "");
+    *text = or_empty(found.text);
     return found.status;
 }
 

@@ -24,6 +24,6 @@ static ALWAYS_INLINE bool visibility_equal(visibility left, visibility right)
 static ALWAYS_INLINE const char *visibility_key(pool *memory)
 {
     const visibility now = visibility_now();
-    return pool_format(memory, "%d%s\n%d%s", now.devices != NULL, or_else(now.devices, ""),
-                       now.order != NULL, or_else(now.order, ""));
+    return pool_format(memory, "%d%s\n%d%s", now.devices != NULL, or_empty(now.devices),
+                       now.order != NULL, or_empty(now.order));
 }

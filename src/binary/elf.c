@@ -7,7 +7,10 @@ enum { LARGEST_TABLE = 64 << 20, LONGEST_STRING = 1 << 20, LONGEST_HASH_CHAIN = 
 
 static bool read_at(const elf_file *elf, uint64_t offset, void *buffer, size_t size)
 {
-    return os_file_read(&elf->file, offset, buffer, size);
+    errno = 0;
+    const bool done = os_file_read(&elf->file, offset, buffer, size);
+    elf->memory->failed |= !done && errno == ENOMEM;
+    return done;
 }
 
 static bool fits(const elf_file *elf, uint64_t offset, uint64_t size)
@@ -73,7 +76,13 @@ elf_problem elf_open(elf_file *elf, pool *memory, const char *path)
 {
     *elf = (elf_file){.memory = memory};
     elf->error = os_file_open(&elf->file, path);
+    errno = 0;
     elf->problem = read_headers(elf);
+    /* A read that failed, as on a network mount, says nothing of the contents. */
+    if (elf->problem && errno) {
+        elf->error = errno;
+        elf->problem = ELF_CANNOT_OPEN;
+    }
     return elf->problem;
 }
 

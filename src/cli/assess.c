@@ -77,14 +77,14 @@ static int print(const invocation *call, const judgement *judged)
 static identity own_identity(pool *memory)
 {
     identity own = {.user = pool_copy(memory, or_else(os_user_name(), os_setting("USER")))};
-    const char *host = or_else(os_host_name(), "");
+    const char *host = or_empty(os_host_name());
     own.host = pool_copy_part(memory, host, strcspn(host, "."));
     const char *const homes[] = {os_setting("HOME"), pool_copy(memory, os_user_home())};
     for (int index = 0; index < COUNT_OF(homes); index++) {
         const char *spellings[] = {homes[index],
                                    homes[index] ? real_path(memory, homes[index]) : NULL};
         for (int form = 0; form < COUNT_OF(spellings); form++) {
-            const char *home = or_else(spellings[form], "");
+            const char *home = or_empty(spellings[form]);
             const size_t length = strlen(home) - text_ends_with(home, "/");
             if (length > 1)
                 text_list_add(memory, &own.homes, pool_copy_part(memory, home, length));

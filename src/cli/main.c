@@ -116,7 +116,7 @@ static int read_arguments(invocation *call, int count, char **arguments)
                             arguments[optind - 1]);
         const int option = found == 'h' ? OPTION_HELP : found - FIRST_OPTION;
         text_list_add(call->memory, found == 1 ? &call->operands : &call->values[option],
-                      or_else(optarg, ""));
+                      or_empty(optarg));
     }
     while (optind < count)
         text_list_add(call->memory, &call->operands, arguments[optind++]);

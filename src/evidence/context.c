@@ -28,7 +28,7 @@ static bool is_wsl(const system_root *root)
     const char *kernel =
         or_else(root_read(root, "/proc/sys/kernel/osrelease"), root_read(root, "/proc/version"));
     return root_has(root, "/dev/dxg") ||
-           text_contains(text_lower(root->memory, or_else(kernel, "")), "microsoft");
+           text_contains(text_lower(root->memory, or_empty(kernel)), "microsoft");
 }
 
 static const char *find_mps_pipe(const system_root *root)
@@ -66,7 +66,7 @@ void evidence_read_context(const system_root *root, system_facts *system)
 
 system_facts evidence_gather(pool *memory, const char *sysroot)
 {
-    const system_root root = {memory, or_else(sysroot, "")};
+    const system_root root = {memory, or_empty(sysroot)};
     system_facts system = {.windows = OS_IS_WINDOWS};
     if (OS_IS_WINDOWS)
         return system;

@@ -60,7 +60,7 @@ static fault read_symbol_error(pool *memory, fault seen, location_list files)
                        .detail = pool_format(memory, "the symbol version %s", version),
                        .neighbour = first};
     const location *provider =
-        find_named(files, or_else(between(memory, seen.detail, ", version ", "\n"), ""));
+        find_named(files, or_empty(between(memory, seen.detail, ", version ", "\n")));
     return (fault){FAULT_UNDEFINED, .file = first, .detail = symbol,
                    .neighbour = provider ? provider->found_as : NULL};
 }

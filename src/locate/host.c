@@ -83,7 +83,7 @@ static bool expands_to(pool *memory, const char *entry, const char *folder)
     const char *token = strrchr(entry, '$');
     if (!token)
         return text_equals(entry, folder);
-    return text_ends_with(folder, or_else(strchr(token, '/'), ""));
+    return text_ends_with(folder, or_empty(strchr(token, '/')));
 }
 
 static void add_folders(pool *memory, folder_list *list, text_list folders, int first, int end,
@@ -143,7 +143,7 @@ static void add_expanded(pool *memory, folder_list *list, const char *entries, c
 
 static const char *own_path(host *process, const void *address)
 {
-    return or_else(pool_take(process->memory, os_module_path(address)), "");
+    return or_empty(pool_take(process->memory, os_module_path(address)));
 }
 
 /* musl: LD_LIBRARY_PATH, then the executable's path, which serves every library. */
@@ -167,8 +167,8 @@ static void read_windows_folders(host *process, const module_survey *survey)
     process->system = folders_searched_by(process, NULL);
     add_folders(memory, &process->library_path, process->system, 0, process->system.count,
                 ORIGIN_SYSTEM);
-    const text_list listed = text_split(
-        memory, text_replace(memory, or_else(os_variable("PATH"), ""), "\\", "/"), ";\"");
+    const text_list listed =
+        text_split(memory, text_replace(memory, or_empty(os_variable("PATH")), "\\", "/"), ";\"");
     FOR_EACH (folder, listed)
         if ((*folder)[1] == ':' || **folder == '/')
             LIST_ADD(memory, &process->library_path,

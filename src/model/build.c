@@ -94,7 +94,7 @@ const char *build_read(pool *memory, const gpucheck_build *given, build *result)
 
     result->reads_own_code = text_equals(stated.targets, GPUCHECK_OWN_TARGETS);
     const char *bad_target = targets_parse(
-        memory, result->reads_own_code ? "" : or_else(stated.targets, ""), &result->targets);
+        memory, result->reads_own_code ? "" : or_empty(stated.targets), &result->targets);
     /* Judging part of the list would fault devices that the rest serves. */
     if (bad_target)
         result->targets = (target_list){0};

@@ -49,12 +49,11 @@ gpucheck_severity findings_worst(finding_list findings)
 const char *finding_message(pool *memory, const finding *found)
 {
     return pool_format(memory, "%s.%s%s", found->summary, has_text(found->detail) ? " " : "",
-                       or_else(found->detail, ""));
+                       or_empty(found->detail));
 }
 
 const char *finding_block(pool *memory, const finding *found)
 {
     return pool_format(memory, "%s [%s]%s%s\n  Fix: %s.", found->summary, finding_code(found->kind),
-                       has_text(found->detail) ? "\n  " : "", or_else(found->detail, ""),
-                       found->fix);
+                       has_text(found->detail) ? "\n  " : "", or_empty(found->detail), found->fix);
 }

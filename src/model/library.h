@@ -17,8 +17,9 @@ typedef enum {
 } version_call;
 
 typedef struct {
-    char text[6];     /* what follows ".so." */
-    short since_cuda; /* 112 if CUDA 11.2 brought it; 0 if no toolkit is known to imply it */
+    char text[5]; /* what follows ".so." */
+    unsigned char
+        since_cuda; /* 112 if CUDA 11.2 brought it; 0 if no toolkit is known to imply it */
 } soname_suffix;
 
 /* Arrays, because each pointer would cost a relocation. */

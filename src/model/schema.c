@@ -26,7 +26,7 @@ static const char *const fault_names[] = {
 /* Only JSON needs the names, so the library is built without them. */
 #ifdef SCHEMA_WITHOUT_KEYS
 #define KEY(name)
-#define NAMES(values) NULL
+#define NAMES(values) (0 ? values : NULL)
 #else
 #define KEY(name) name,
 #define NAMES(values) values

@@ -26,6 +26,11 @@ static inline bool is_digit(char character)
 }
 
 /* Null equals only null, and neither starts with nor contains anything. */
+static inline const char *or_empty(const char *text)
+{
+    return text ? text : "";
+}
+
 static inline bool text_equals(const char *left, const char *right)
 {
     return left && right ? strcmp(left, right) == 0 : left == right;

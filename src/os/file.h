@@ -48,10 +48,11 @@ int os_list_folder(const char *path, void (*visit)(void *context, const char *na
 /* Visits the paths that match a shell pattern, sorted by their bytes. */
 int os_glob(const char *pattern, void (*visit)(void *context, const char *path), void *context);
 
-/* Whether the error says that the process ran out of something, and so nothing about the file. */
+/* Whether the error says that the process ran out of something or the disk failed, and so nothing
+ * about the file. */
 static inline bool os_error_is_shortage(int error)
 {
-    return error == EMFILE || error == ENFILE || error == ENOMEM;
+    return error == EMFILE || error == ENFILE || error == ENOMEM || error == EIO;
 }
 
 /* 0 if a file could be opened now. */

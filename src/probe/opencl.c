@@ -31,7 +31,7 @@ static const char *read_text(probe *run, info_function *ask, void *object, unsig
 /* "OpenCL 3.0 anything" */
 static gpucheck_version read_version(probe *run, info_function *ask, void *object, unsigned which)
 {
-    const char *text = or_else(read_text(run, ask, object, which), "");
+    const char *text = or_empty(read_text(run, ask, object, which));
     text += strcspn(text, "0123456789");
     return without_patch(version_read(&text));
 }

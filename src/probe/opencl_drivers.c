@@ -75,7 +75,7 @@ void opencl_isolate_driver(probe *run, int index)
     const char *library = listed ? opencl->drivers.items[index].library : NULL;
     /* ocl-icd reads the first, and takes a library there; the Khronos loader reads the second. */
     os_set_variable("OCL_ICD_VENDORS", or_else(library, "/dev/null"));
-    os_set_variable("OCL_ICD_FILENAMES", or_else(library, ""));
+    os_set_variable("OCL_ICD_FILENAMES", or_empty(library));
     opencl->drivers.items += listed ? index : 0;
     opencl->drivers.count = listed;
     run->file = or_else(library, run->file);

@@ -35,7 +35,7 @@ static bool read_integer(reading *state, const json_t *node, double limit, int64
 
 static bool read_version(reading *state, const json_t *node, gpucheck_version *version)
 {
-    const char *cursor = or_else(json_string_value(node), "");
+    const char *cursor = or_empty(json_string_value(node));
     *version = version_read(&cursor);
     const bool in_range = version->major < 10000 && version->minor < 10000;
     return (version_known(*version) && in_range && !*cursor) || refuse(state, "is not a version");
@@ -79,7 +79,7 @@ static bool read_value(reading *state, const field *each, const json_t *node, ch
     case FIELD_INT64:
         return read_integer(state, node, 9e18, (int64_t *)value);
     case FIELD_ENUM:
-        *(int *)value = name_index(each->names, or_else(json_string_value(node), ""));
+        *(int *)value = name_index(each->names, or_empty(json_string_value(node)));
         return *(int *)value >= 0 || refuse(state, "has a value that is not known");
     case FIELD_VERSION:
         return read_version(state, node, (gpucheck_version *)value);

@@ -19,8 +19,7 @@ void table_add(table *rows, const char *const *cells, int count)
         count--;
     text_list row = {0};
     for (int index = 0; index < count && index < MOST_COLUMNS; index++)
-        text_list_add(rows->memory, &row,
-                      escape_for_display(rows->memory, or_else(cells[index], "")));
+        text_list_add(rows->memory, &row, escape_for_display(rows->memory, or_empty(cells[index])));
     LIST_ADD(rows->memory, &rows->rows, &row);
 }
 

@@ -89,7 +89,7 @@ static void print_cuda(FILE *out, pool *memory, const machine_report *report, co
     const char *driver = state_text(cuda);
     if (version_known(cuda->version))
         driver =
-            pool_format(memory, "%s%sfor CUDA %s%s%s", or_else(cuda->cuda.release, ""),
+            pool_format(memory, "%s%sfor CUDA %s%s%s", or_empty(cuda->cuda.release),
                         cuda->cuda.release ? ", " : "", version_text(memory, cuda->version),
                         cuda->state == STATE_OK ? "" : ": ", cuda->state == STATE_OK ? "" : driver);
     table head = {.memory = memory};

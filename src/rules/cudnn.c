@@ -32,7 +32,7 @@ static finding missing_parts(judgement *trial, const facts *cudnn)
             text_list_add(trial->memory, &names, part->file.soname);
     if (!names.count)
         return NO_FINDING;
-    const char *pip = pip_reinstall_command(trial, or_else(cudnn->file.found_as, ""));
+    const char *pip = pip_reinstall_command(trial, or_empty(cudnn->file.found_as));
     return finding_of(
         FINDING_LIBRARY_BROKEN, CUDNN,
         SAY("%s cannot find its part %s%s", name_file(trial, &cudnn->file), names.items[0],
@@ -50,8 +50,7 @@ static finding mixed(judgement *trial, const cudnn_part *first, const cudnn_part
     const location *on_path = odd->file.origin == ORIGIN_LIBRARY_PATH ? &odd->file : &first->file;
     const char *fix = SAY("remove one of the two copies of cuDNN, or install the same release "
                           "in both places");
-    const char *pip =
-        together ? pip_reinstall_command(trial, or_else(odd->file.found_as, "")) : NULL;
+    const char *pip = together ? pip_reinstall_command(trial, or_empty(odd->file.found_as)) : NULL;
     if (together)
         fix = pip ? SAY("run `%s`", pip) : SAY("reinstall cuDNN in %s", odd_folder);
     else if (on_path->origin == ORIGIN_LIBRARY_PATH)

@@ -54,7 +54,7 @@ static finding unavailable(judgement *trial, const cuda_device *device)
         return finding_of(
             FINDING_DEVICE_UNAVAILABLE, SUBJECT_CUDA,
             SAY("%s%s%s does not answer", name_cuda_device(trial, device),
-                device->pci_id ? " at " : "", or_else(device->pci_id, "")),
+                device->pci_id ? " at " : "", or_empty(device->pci_id)),
             device->fault.kind == FAULT_CALL
                 ? SAY("%s returned error %d.", or_else(device->fault.call, "A call"),
                       device->fault.code)

@@ -72,7 +72,7 @@ static finding absent(judgement *trial)
     const pci_gpu *gpu = system->pci_gpus.items;
     return missing(trial,
                    SAY("There is an NVIDIA GPU at %s%s%s.", gpu->address,
-                       gpu->driver ? ", held by " : "", or_else(gpu->driver, "")),
+                       gpu->driver ? ", held by " : "", or_empty(gpu->driver)),
                    advise_admin(trial, "install NVIDIA's driver"));
 }
 

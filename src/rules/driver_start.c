@@ -146,7 +146,7 @@ finding mig_without_instances(judgement *trial, const facts *cuda)
 /* The option came with driver 535. */
 static bool may_be_hmm(const kernel_module *module)
 {
-    const char *version = or_else(module->version, "");
+    const char *version = or_empty(module->version);
     return module->uvm_uses_hmm ? module->uvm_uses_hmm == ANSWER_YES
                                 : version_read(&version).major >= 535;
 }

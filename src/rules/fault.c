@@ -5,6 +5,7 @@
 #include "rules/place.h"
 #include "rules/wheels.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <string.h>
 
@@ -133,7 +134,7 @@ static finding undefined(judgement *trial, int subject, const fault *cause, cons
                       SAY("%s needs %s, which %s lacks", file, symbol, cause->neighbour),
                       SAY("That neighbour is older than %s%s%s.",
                           version_known(release) ? SAY("CUDA %s", SHOW(release)) : "it expects",
-                          other ? ", and hides " : "", or_else(other, "")),
+                          other ? ", and hides " : "", or_empty(other)),
                       SAY("take %s off the loader's path, or update the %s there", folder,
                           path_name(cause->neighbour)));
 }
@@ -178,8 +179,9 @@ static finding no_probe(judgement *trial, int subject, const fault *cause)
         SAY("could not check the GPU libraries: %s%s", or_else(cause->detail, "no probe ran"),
             cause->code ? SAY(" (%s)", strerror(cause->code)) : ""),
         cause->file ? SAY("The probe is %s.", cause->file) : NULL,
-        cause->file
-            ? "restart the program"
+        cause->file ? "restart the program"
+        : cause->code == EIO
+            ? "check the disks and mounts that hold the libraries"
             : "lift the limit or sandbox rule that stops it, or set GPUCHECK_PROBE=in-process");
 }
 

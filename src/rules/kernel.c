@@ -88,7 +88,7 @@ finding version_skew(judgement *trial, const facts *cuda, int code)
         return NO_FINDING;
     const char *summary =
         SAY("the CUDA driver library%s%s does not match the loaded kernel module%s%s%s",
-            library ? " " : "", or_else(library, ""), module ? " " : "", or_else(module, ""),
+            library ? " " : "", or_empty(library), module ? " " : "", or_empty(module),
             code ? SAY(" (error %d)", code) : "");
     if (is_compat(&cuda->file))
         return compat_in_the_way(trial, cuda, summary, code);

@@ -39,9 +39,8 @@ enum { RANK_RPATH, RANK_LIBRARY_PATH, RANK_OWN, RANK_WHEEL, RANK_SYSTEM, RANK_NO
 /* Where the loader's search for this need comes to that copy. */
 static int rank_of(pool *memory, const file_need *need, const location *file)
 {
-    const bool is_own =
-        is_same_file(file, &need->bundled) ||
-        text_list_has(need->folders, path_folder(memory, or_else(file->found_as, "")));
+    const bool is_own = is_same_file(file, &need->bundled) ||
+                        text_list_has(need->folders, path_folder(memory, or_empty(file->found_as)));
     if (is_own && need->bundled.origin == ORIGIN_RPATH)
         return RANK_RPATH;
     if (file->origin == ORIGIN_LIBRARY_PATH)
@@ -58,7 +57,7 @@ static int rank_of(pool *memory, const file_need *need, const location *file)
 /* A report does not list the parts of a library, which are installed beside it. */
 static const char *soname_in_report(pool *memory, const char *soname)
 {
-    const char *suffix = or_else(strstr(soname, ".so"), "");
+    const char *suffix = or_empty(strstr(soname, ".so"));
     if (text_starts_with(soname, "libcublasLt.so"))
         return pool_format(memory, "libcublas%s", suffix);
     return text_starts_with(soname, "libcudnn_") ? pool_format(memory, "libcudnn%s", suffix)
@@ -122,8 +121,8 @@ static finding missing(judgement *trial, const file_need *need)
             &(facts){need->file.path ? STATE_OK : STATE_ABSENT, .file = need->file});
         trial->wanted |= own.wanted;
     }
-    found.detail = text_trim(trial->memory,
-                             SAY("%s links to it. %s", need->needer, or_else(found.detail, "")));
+    found.detail =
+        text_trim(trial->memory, SAY("%s links to it. %s", need->needer, or_empty(found.detail)));
     return found;
 }
 

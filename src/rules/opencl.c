@@ -57,7 +57,7 @@ static finding loader_problem(judgement *trial, const facts *opencl)
         return problem;
     problem.detail = SAY("Each OpenCL driver works alone, but not all together: %s.%s%s",
                          text_join(trial->memory, files, ", "), problem.detail ? " " : "",
-                         or_else(problem.detail, ""));
+                         or_empty(problem.detail));
     problem.fix = "remove the registrations that are not needed, or name one in OCL_ICD_VENDORS";
     return problem;
 }

@@ -31,7 +31,7 @@ static bool says_absent(judgement *trial, const char *error, const char *library
 
 static finding driver_fault(judgement *trial, const opencl_driver *driver)
 {
-    const char *library = or_else(driver->library, "");
+    const char *library = or_empty(driver->library);
     if (driver->file && *library && strpbrk(library, WHITESPACE "\xef") &&
         driver->fault.kind == FAULT_LOAD &&
         (text_starts_with(library, "\xef\xbb\xbf") ||
@@ -50,7 +50,7 @@ static finding driver_fault(judgement *trial, const opencl_driver *driver)
         problem.detail = NULL;
     }
     problem.detail = SAY("%s registers it.%s%s", driver->file, problem.detail ? " " : "",
-                         or_else(problem.detail, ""));
+                         or_empty(problem.detail));
     problem.fix = SAY("remove %s, or repair that OpenCL driver", registrations_of(trial, driver));
     /* Images ship this registration, and the runtime brings the library. */
     if (text_contains(library, "libnvidia-opencl") && driver->fault.kind == FAULT_LOAD) {

@@ -42,7 +42,7 @@ bool driver_runs_cuda(const facts *driver, gpucheck_version built)
     if (built.major < FIRST_MINOR_COMPATIBLE || driver->version.major < built.major)
         return false;
     /* The first R450 drivers report CUDA 11.0, yet predate minor-version compatibility. */
-    const char *text = or_else(driver->cuda.release, "");
+    const char *text = or_empty(driver->cuda.release);
     const gpucheck_version number = version_read(&text);
     return number.major != 450 || !version_below(number, (gpucheck_version){450, 80, 2});
 }

@@ -30,7 +30,7 @@ const char *name_file(judgement *trial, const location *file)
 
 const char *folder_of(judgement *trial, const location *file)
 {
-    return path_folder(trial->memory, or_else(file->found_as, or_else(file->path, "")));
+    return path_folder(trial->memory, or_else(file->found_as, or_empty(file->path)));
 }
 
 const char *choice_clause(judgement *trial, const location *file)

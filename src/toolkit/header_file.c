@@ -33,7 +33,7 @@ static header_file read_header(pool *memory, const char *folder, const char *pat
     header.version = header_version(start, which);
     const bool may_state = component_info_of(which)->macros[0] || which == COMPONENT_OPENCL;
     if (!version_known(header.version) && !is_whole && may_state)
-        header.version = header_version(or_else(read_trimmed(memory, path), ""), which);
+        header.version = header_version(or_empty(read_trimmed(memory, path)), which);
     return header;
 }
 

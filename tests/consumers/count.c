@@ -1,5 +1,5 @@
 /* What each consumer runs. It fails if the driver was loaded here, and not in a child. */
-#define _GNU_SOURCE
+#define _GNU_SOURCE /* NOLINT */
 #include <dlfcn.h>
 #include <gpucheck/gpucheck.h>
 #include <stdio.h>

@@ -28,7 +28,7 @@ static void add_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *coun
 
 static void add_library(const char *name, cl_uint room, cl_platform_id *platforms, cl_uint *count)
 {
-    void *library = *name ? dlopen(name, RTLD_NOW) : NULL;
+    void *library = name && *name ? dlopen(name, RTLD_NOW) : NULL;
     add_platform(library ? (lookup_function *)dlsym(library, "clGetExtensionFunctionAddress")
                          : NULL,
                  room, platforms, count);

@@ -1,5 +1,5 @@
 /* A program that links only libgpucheck. Each argument is a step, "name" or "name=value", and the
- * steps that ask something print one line. host_queries.c and host_process.c hold them. */
+ * steps that ask something print one line. The host_*.c files hold them. */
 #include "host.h"
 
 #include <stdlib.h>

@@ -9,3 +9,4 @@
 /* False if the step is not theirs. */
 bool run_query_step(const char *step, char *value);
 bool run_process_step(const char *step, char *value);
+bool run_hostile_step(const char *step, char *value);

@@ -182,7 +182,7 @@ static bool change_surroundings(const char *step, char *value)
     else if (IS("break-stderr"))
         break_stderr();
     else
-        return false;
+        return run_hostile_step(step, value);
     return true;
 }
 

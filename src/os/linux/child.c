@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -28,6 +29,18 @@ static char **prepended(const char *const *first, size_t first_count, const char
     if (all && rest_count)
         memcpy(all + first_count, rest, rest_count * sizeof *all);
     return all;
+}
+
+/* Vendor libraries take paths from the environment, so a privileged host passes on only the choice
+ * of devices. */
+static void drop_untrusted(char **variables)
+{
+    char **kept = variables;
+    for (; *variables; variables++)
+        if (strstr(*variables, "CUDA_VISIBLE_DEVICES=") == *variables ||
+            strstr(*variables, "CUDA_DEVICE_ORDER=") == *variables)
+            *kept++ = *variables;
+    *kept = NULL;
 }
 
 static int spawn(pid_t *process, int channel, char **arguments, char **environment)
@@ -84,6 +97,8 @@ int os_child_start(os_child *child, const os_launcher *launcher, const char *lib
     char **all_arguments =
         prepended(launch + skipped, sizeof launch / sizeof *launch - skipped, arguments);
     char **environment = prepended(&mark, 1, (const char *const *)environ);
+    if (environment && getauxval(AT_SECURE))
+        drop_untrusted(environment + 1);
 
     pid_t process = 0;
     int error = ours < 0 || theirs < 0 ? EMFILE : 0;

@@ -1,0 +1,151 @@
+/* A libFuzzer target for each parser; FUZZ_TARGET chooses. The sanitizers are the oracle, and so is
+ * `require` where a parser promises more. */
+#include "binary/contents.h"
+#include "binary/pe.h"
+#include "evidence/evidence.h"
+#include "model/build.h"
+#include "model/text.h"
+#include "probe/wire.h"
+#include "report/json.h"
+#include "rules/judge.h"
+#include "toolkit/header.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef struct {
+    pool *memory;
+    const char *text; /* the bytes, with a NUL after them */
+    size_t size;
+} input;
+
+static void require(bool holds)
+{
+    if (!holds)
+        abort();
+}
+
+static const char *as_file(const input *given)
+{
+    static int file;
+    file = file ? file : memfd_create("input", 0);
+    require(ftruncate(file, 0) == 0 &&
+            pwrite(file, given->text, given->size, 0) == (ssize_t)given->size);
+    return pool_format(given->memory, "/proc/self/fd/%d", file);
+}
+
+static void fuzz_elf(const input *given)
+{
+    elf_file elf;
+    elf_section_list sections;
+    elf_open(&elf, given->memory, as_file(given));
+    elf_read_links(&elf);
+    elf_read_sections(&elf, &sections);
+    elf_read_symbol(&elf, "cudnn_ops_infer_version", &(uint32_t){0}, sizeof(uint32_t));
+    elf_exports(&elf, "cuInit");
+    elf_mentions(&elf, "stub");
+    elf_close(&elf);
+}
+
+static void fuzz_pe(const input *given)
+{
+    pe_file pe;
+    pe_open(&pe, given->memory, as_file(given));
+    pe_read_imports(&pe);
+    pe_read_export(&pe, "cuInit", &(uint32_t){0}, sizeof(uint32_t));
+    pe_close(&pe);
+}
+
+static void fuzz_fatbin(const input *given)
+{
+    binary file = {0};
+    binary_read(given->memory, as_file(given), true, &file);
+    require(binary_containers(&file) >= 0);
+    binary_cuda_needs(given->memory, &file);
+}
+
+/* Whatever facts get through must be safe to judge and to save. */
+static void use_machine(pool *memory, const machine *known)
+{
+    build described;
+    build_read(memory,
+               &(gpucheck_build){sizeof(gpucheck_build), .cuda_version = "12.8",
+                                 .cudnn_version = "9.10.2", .targets = "8.0;9.0+PTX",
+                                 .needs = "cuda,opencl,fp64,nvrtc,nccl", .device = -1},
+               &described);
+    for (judge_mode mode = JUDGE_REPORT; mode <= JUDGE_CHECK; mode++) {
+        judgement trial = {memory, known, &described, mode, ALL_SUBJECTS, .replayed = true};
+        judge(&trial);
+        FOR_EACH (found, trial.findings)
+            require(!strchr(finding_block(memory, found), '\033'));
+        json_decref(
+            report_to_json(memory, &(machine_report){*known, trial.findings, .judged_device = -1}));
+    }
+}
+
+static void fuzz_wire(const input *given)
+{
+    if (!given->size)
+        return;
+    const int subject = (unsigned char)given->text[0] % SUBJECT_COUNT;
+    const transcript heard = wire_read(given->memory, subject, given->text + 1, given->size - 1);
+    require(wire_facts_equal(given->memory, subject, &heard.facts, &heard.facts));
+}
+
+static void fuzz_report(const input *given)
+{
+    json_t *document = json_loadb(given->text, given->size, JSON_DECODE_INT_AS_REAL, NULL);
+    machine known = {0};
+    if (document && !machine_from_json(given->memory, document, &known))
+        use_machine(given->memory, &known);
+    json_decref(document);
+}
+
+static void fuzz_header(const input *given)
+{
+    for (component which = 0; which < COMPONENT_COUNT; which++)
+        header_version(given->text, which);
+}
+
+static void fuzz_targets(const input *given)
+{
+    target_list first = {0};
+    target_list again = {0};
+    if (!targets_parse(given->memory, given->text, &first) && first.count)
+        require(!targets_parse(given->memory, targets_text(given->memory, first), &again) &&
+                again.count == first.count);
+    build described;
+    build_read(given->memory,
+               &(gpucheck_build){sizeof(gpucheck_build), .cuda_version = given->text,
+                                 .cudnn_version = given->text, .needs = given->text},
+               &described);
+}
+
+static void fuzz_proc(const input *given)
+{
+    module_version_in(given->memory, given->text);
+    labelled_value(given->memory, given->text, "Seccomp:");
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    static const struct {
+        const char *name;
+        void (*run)(const input *given);
+    } targets[] = {{"elf", fuzz_elf},         {"pe", fuzz_pe},         {"fatbin", fuzz_fatbin},
+                   {"wire", fuzz_wire},       {"report", fuzz_report}, {"header", fuzz_header},
+                   {"targets", fuzz_targets}, {"proc", fuzz_proc}};
+    int chosen = 0;
+    while (!text_equals(targets[chosen].name, getenv("FUZZ_TARGET")))
+        require(++chosen < COUNT_OF(targets));
+    pool memory = {0};
+    char *text = calloc(size + 1, 1);
+    memcpy(text, bytes, size);
+    targets[chosen].run(&(input){&memory, text, size});
+    free(text);
+    pool_release(&memory);
+    return 0;
+}
