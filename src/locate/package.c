@@ -88,14 +88,7 @@ const char *package_site_of(pool *memory, const char *path)
 
 folder_list package_sibling_folders(pool *memory, const char *site)
 {
-    static const char patterns[][15] = {"nvidia/*/lib", "tensorrt_libs", "torch/lib",
-                                        "cusparselt/lib", "cutensor/lib"};
-    folder_list folders = {0};
-    for (int index = 0; site && index < COUNT_OF(patterns); index++) {
-        const text_list matches = paths_below(memory, site, patterns[index]);
-        FOR_EACH (match, matches)
-            LIST_ADD(memory, &folders, (&(search_folder){*match, ORIGIN_WHEEL}));
-    }
+    folder_list folders = wheel_folders_in(memory, (text_list){&site, site != NULL});
     /* A checkout or a --target folder is imported by the active environment's Python. */
     const folder_list active = site && !is_site(site) ? wheel_folders(memory) : (folder_list){0};
     FOR_EACH (folder, active)

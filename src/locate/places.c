@@ -17,14 +17,19 @@ static void add_matches(pool *memory, folder_list *folders, text_list bases, con
     }
 }
 
-folder_list wheel_folders(pool *memory)
+folder_list wheel_folders_in(pool *memory, text_list sites)
 {
     folder_list folders = {0};
-    add_matches(memory, &folders, python_site_folders(memory),
+    add_matches(memory, &folders, sites,
                 OS_IS_WINDOWS ? "nvidia/*/bin nvidia/*/bin/* tensorrt_libs torch/lib"
-                              : "nvidia/*/lib tensorrt_libs torch/lib",
+                              : "nvidia/*/lib tensorrt_libs torch/lib cusparselt/lib cutensor/lib",
                 ORIGIN_WHEEL);
     return folders;
+}
+
+folder_list wheel_folders(pool *memory)
+{
+    return wheel_folders_in(memory, python_site_folders(memory));
 }
 
 folder_list other_folders(pool *memory, const char *sysroot)

@@ -34,27 +34,3 @@ TEST(whole_report)
     measured = side_by_side(21, report, STEPS("command", "clinfo"));
     print_row("the same", "ms", measured, "`clinfo`", 0.75 * measured.theirs);
 }
-
-static double time_diff(int count)
-{
-    const char *sample =
-        read_whole(source_file("tests/reports/schema-1-fake-cluster-node.json"), NULL);
-    text_list steps = {0};
-    for (const char *const *step = STEPS("command", built("gpucheck"), "diff"); *step; step++)
-        text_list_add(test_memory, &steps, *step);
-    for (int index = 0; index < count; index++) {
-        const char *own = text_replace(test_memory, sample, "GPU-0", TEXT("GPU-%x", index));
-        stage_text(TEXT("%d.json", index),
-                   index % 100 ? own
-                               : text_replace(test_memory, own, "9.19.0", TEXT("9.%d.0", index)));
-        text_list_add(test_memory, &steps, TEXT("%d.json", index));
-    }
-    text_list_add(test_memory, &steps, NULL);
-    return side_by_side(3, steps.items, NULL).ours;
-}
-
-TEST(diff)
-{
-    print_row("`gpucheck diff` of 1,000 reports, 8 GPUs each", "ms", (pair){time_diff(1000)}, NULL,
-              1e9);
-}

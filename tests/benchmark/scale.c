@@ -1,0 +1,81 @@
+/* Ten times the usual input may cost ten times as much, and no more. */
+#include "benchmark/rows.h"
+
+#include <sys/resource.h>
+
+/* Time, and the most memory that any child has used so far, so the smaller goes first. */
+typedef struct {
+    double time;
+    double memory;
+} cost;
+
+static cost cost_of(int runs, const char *const *steps)
+{
+    const double time = side_by_side(runs, steps, NULL).ours;
+    struct rusage children;
+    assert_return_code(getrusage(RUSAGE_CHILDREN, &children), 0);
+    return (cost){time, 1024.0 * (double)children.ru_maxrss};
+}
+
+static void print_growth(const char *what, const char *smaller, cost small, cost large)
+{
+    print_row(what, "ms", (pair){large.time, small.time}, smaller, 10 * small.time);
+    print_row("its peak memory", "MB", (pair){large.memory, small.memory}, smaller,
+              10 * small.memory);
+}
+
+static cost check_gpus(int count)
+{
+    const char *devices = "9.0";
+    while (--count)
+        devices = TEXT("%s,%d.0", devices, 7 + count % 3);
+    with_fake_gpus(devices);
+    set_variable("FAKE_CALL_LOG", NULL);
+    return cost_of(21, STEPS("command", built("gpucheck"), "check", "--arch", "9.0"));
+}
+
+TEST(many_gpus)
+{
+    const cost small = check_gpus(8);
+    print_growth("`gpucheck check`, 80 (fake) GPUs", "8", small, check_gpus(80));
+}
+
+static cost search_folders(int count)
+{
+    for (int index = 0; index < count; index++)
+        add_to_library_path(stage_folder(TEXT("path/%d", index)));
+    return cost_of(21, STEPS("command", built("gpucheck"), "--only", "cuda,cudnn,nvrtc,nccl"));
+}
+
+TEST(many_folders)
+{
+    const cost small = search_folders(20);
+    print_growth("a report with 200 folders on the library path", "20", small, search_folders(200));
+}
+
+static cost diff_reports(int count)
+{
+    const char *sample =
+        read_whole(source_file("tests/reports/schema-1-fake-cluster-node.json"), NULL);
+    text_list steps = {0};
+    for (const char *const *step = STEPS("command", built("gpucheck"), "diff"); *step; step++)
+        text_list_add(test_memory, &steps, *step);
+    for (int index = 0; index < count; index++) {
+        pool scratch = {0};
+        const char *own = text_replace(&scratch, sample, "GPU-0", TEXT("GPU-%x", index));
+        stage_text(TEXT("%d.json", index),
+                   index % 100 ? own
+                               : text_replace(&scratch, own, "9.19.0", TEXT("9.%d.0", index)));
+        pool_release(&scratch);
+        text_list_add(test_memory, &steps, TEXT("%d.json", index));
+    }
+    text_list_add(test_memory, &steps, NULL);
+    return cost_of(3, steps.items);
+}
+
+TEST(many_reports)
+{
+    const cost small = diff_reports(1000);
+    print_row("`gpucheck diff` of 1,000 reports, 8 GPUs each", "ms", (pair){small.time}, NULL, 1e9);
+    print_growth("of 10,000", "1,000", small, diff_reports(10000));
+}
