@@ -128,6 +128,25 @@ TEST(an_upgrade_without_a_reboot_gives_both_versions)
     expect_lacks(diagnosis("error:driver-kernel-mismatch"), "reboot");
 }
 
+TEST(a_library_older_than_the_module_is_to_be_replaced)
+{
+    with_working_kernel_side("580.65.06");
+    with_fake_driver_file("driver", "570.26");
+    set_variable("libcuda_fault", "cuInit:803");
+    expect_contains(diagnosis("error:driver-kernel-mismatch"),
+                    "replace it with the library of driver 580.65.06");
+}
+
+TEST(a_newer_compat_driver_is_not_blamed_for_another_fault)
+{
+    with_working_kernel_side("535.104.05");
+    with_fake_driver_file("cuda-12.9/compat", "575.57.08");
+    set_variable("libcuda_fault", "cuInit:802");
+    GPUCHECK("--json", "--only", "cuda");
+    expect_contains(first_finding(), "abric");
+    expect_lacks(finding_codes(), "driver-kernel-mismatch");
+}
+
 TEST(nvml_tells_of_a_mismatch_that_the_file_names_do_not)
 {
     with_working_kernel_side("570.26");

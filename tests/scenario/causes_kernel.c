@@ -42,6 +42,27 @@ TEST(a_module_for_another_kernel_only_lists_the_kernels)
                     "running kernel 6.8.0-50, only for 6.8.0-49");
 }
 
+TEST(a_card_kept_for_a_virtual_machine_is_not_blamed_for_the_other)
+{
+    with_unloaded_module();
+    with_card(1, NULL);
+    with_card(0, "vfio-pci");
+    expect_contains(diagnosis("error:kernel-module-missing"), "0000:11:00.0");
+}
+
+TEST(a_gpu_on_the_bus_that_nvml_omits_is_named_except_in_a_container)
+{
+    with_working_kernel_side("560.35.03");
+    with_card(1, "nvidia");
+    with_fake_gpus("9.0");
+    with_fake_nvml("o");
+    GPUCHECK("--json");
+    expect_finding_names("gpu-init-failed", "0000:11:00.0 is on the bus");
+    in_docker();
+    GPUCHECK("--json");
+    expect_findings("");
+}
+
 TEST(a_module_on_disk_is_not_loaded_or_refused_by_secure_boot)
 {
     with_unloaded_module();
