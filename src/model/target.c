@@ -34,7 +34,9 @@ static gpucheck_version read_capability(const char **cursor, bool *dotted)
     const gpucheck_version read = version_read(cursor);
     *dotted = read.minor >= 0;
     if (*dotted)
-        return read.major < 100 && read.minor < 10 && read.patch < 0 ? read : NO_VERSION;
+        return read.major >= 2 && read.major < 100 && read.minor < 10 && read.patch < 0
+                   ? read
+                   : NO_VERSION;
     /* A bare 12 is more likely 12.0 than the 1.2 of 2009. */
     return read.major >= 20 && read.major < 1000 ? version_of_tenths(read.major) : NO_VERSION;
 }

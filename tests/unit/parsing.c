@@ -59,7 +59,8 @@ TEST(a_malformed_target_is_quoted)
     static const char *const cases[] = {"sm_",    "sm_8",   "12",
                                         "8.10",   "8.6.1",  "sm_80a",
                                         "90f",    "sm_90b", "compute_90-real",
-                                        "native", "+PTX",   "sm_9999999999999"};
+                                        "native", "+PTX",   "sm_9999999999999",
+                                        "1.8"};
     for (int index = 0; index < COUNT_OF(cases); index++)
         expect_contains(targets_parse(test_memory, cases[index], &(target_list){0}),
                         TEXT("'%s'", cases[index]));
