@@ -12,6 +12,7 @@ install(DIRECTORY include/gpucheck TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 if(GPUCHECK_BUILD_PROGRAM)
     install(TARGETS gpucheck_program)
+    install(FILES NOTICE TYPE DOC)
     install(FILES docs/gpucheck.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 

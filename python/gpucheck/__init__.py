@@ -53,6 +53,9 @@ __all__ = [
 
 if not TYPE_CHECKING:
 
+    def __dir__() -> list[str]:
+        return __all__
+
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'gpucheck' has no attribute {name!r}")

@@ -7,12 +7,14 @@ import warnings
 from collections.abc import Iterable
 from ctypes import byref, c_char_p
 from dataclasses import dataclass
+from typing import Union
 
-from ._native import as_int, library, raise_for
+from ._native import GpuCheckError, as_int, library, raise_for
 from ._queries import FEATURES, cuda_device_count, opencl_device_count
 from ._snapshot import Snapshot, open_snapshot
 
 CUDA_DEVICE, OPENCL_PLATFORM, OPENCL_DEVICE, LOADED_VERSION, FINDING = 100, 200, 300, 400, 500
+Version = Union[str, int, tuple[int, ...], None]
 SEVERITIES = ("none", "note", "warning", "error")
 LIBRARIES = (
     *("cuda", "opencl", "nvml", "cudart", "cudnn", "nvrtc", "nccl", "cublas", "cufft"),
@@ -109,15 +111,29 @@ def library_version(name: str) -> tuple[int, ...] | None:
     if key not in LIBRARIES:
         raise ValueError(f"{name!r} is not a library; use one of {', '.join(LIBRARIES)}")
     with open_snapshot() as snapshot:
-        return snapshot.version(LOADED_VERSION, LIBRARIES.index(key))
+        try:
+            return snapshot.version(LOADED_VERSION, LIBRARIES.index(key))
+        except GpuCheckError as error:
+            status = error.status
+    cause = f"{key}: {status}; `gpucheck --only {key}` gives the cause"
+    try:
+        require(key)
+    except GpuCheckError as obstacle:
+        # Without a GPU, that is the first obstacle, and says nothing of this library.
+        cause = obstacle.reason if obstacle.status == status else cause
+    raise GpuCheckError(status, cause)
 
 
 def _listed(items: str | Iterable[str] | None) -> str | None:
     return items if items is None or isinstance(items, str) else ",".join(items)
 
 
-def _version(version: str | int | None) -> str | None:
+def _version(version: Version) -> str | None:
     """The C library takes other text for a macro that was not defined, and passes over it."""
+    if isinstance(version, float):
+        raise TypeError(f"write the version {version} as text: a float cannot tell 9.10 from 9.1")
+    if isinstance(version, tuple):
+        version = ".".join(map(str, version))
     if version is not None and not re.fullmatch(
         r"\s*[vV]?(\d+(\.\d+)+|\d\d?|\d{4,6})\s*", str(version)
     ):
@@ -127,8 +143,8 @@ def _version(version: str | int | None) -> str | None:
 
 def findings(
     *,
-    cuda: str | int | None = None,
-    cudnn: str | int | None = None,
+    cuda: Version = None,
+    cudnn: Version = None,
     targets: str | Iterable[str] | None = None,
     needs: str | Iterable[str] | None = None,
     device: int | None = None,
@@ -157,8 +173,8 @@ def findings(
 def check_build(
     name: str,
     *,
-    cuda: str | int | None = None,
-    cudnn: str | int | None = None,
+    cuda: Version = None,
+    cudnn: Version = None,
     targets: str | Iterable[str] | None = None,
     needs: str | Iterable[str] | None = None,
     device: int | None = None,

@@ -8,9 +8,10 @@ from glob import escape, glob
 
 
 def site_folders() -> list[str]:
-    """An empty entry is the current folder, from which nothing is to be loaded."""
-    entries = (entry for entry in sys.path if os.path.isabs(entry))
-    return [entry for entry in entries if os.path.isdir(os.path.join(entry, "nvidia"))]
+    """Less the current folder, which -c and -m put first, as nothing is to be loaded from it."""
+    folders = [entry for entry in sys.path if os.path.isabs(entry) and os.path.isdir(entry)]
+    starts_here = folders and folders[0] == sys.path[0] and os.path.samefile(folders[0], os.curdir)
+    return folders[1:] if starts_here else folders
 
 
 def library_folders() -> list[str]:

@@ -6,6 +6,7 @@ import pytest
 
 from ._details import require
 from ._native import GpuCheckError
+from ._queries import cuda_device_count
 
 
 def skip_without(needs: str, device: int | None = None) -> None:
@@ -19,4 +20,6 @@ def skip_without(needs: str, device: int | None = None) -> None:
     except GpuCheckError as error:
         if error.status not in ("unsupported", "absent", "no such device"):
             raise
+        if error.status == "no such device" and "opencl" not in needs.lower():
+            cuda_device_count()  # Raises if the driver is broken as well.
         pytest.skip(error.reason, allow_module_level=True)

@@ -3,6 +3,7 @@ GPUCHECK_TEST_BUILD and GPUCHECK_VENDOR_DIR."""
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -126,3 +127,39 @@ def test_pytest_skips_on_real_llvmpipe_and_runs_on_pocl(tmp_path: Path) -> None:
     skipped = run(*command, OCL_ICD_VENDORS="rusticl.icd", RUSTICL_ENABLE="llvmpipe")
     assert "1 skipped" in skipped and "does not support double precision" in skipped
     assert "1 passed" in run(*command, OCL_ICD_VENDORS="pocl.icd")
+
+
+def test_versions_are_text_or_tuples_and_never_floats() -> None:
+    assert "cannot tell 9.10 from 9.1" in python("gpucheck.findings(cudnn=9.10)")
+    code = "print([each.code for each in gpucheck.findings(cuda=(13, 0))])"
+    assert python(code, libcuda_version="12080") == "['driver-too-old']\n"
+
+
+def test_a_broken_library_raises_with_its_cause(tmp_path: Path) -> None:
+    shutil.copy(FAKES / "libtoolkit.so", tmp_path / "libnccl.so.2")
+    variables = {"LD_LIBRARY_PATH": f"{tmp_path}:{FAKES}", "libnccl_fault": "ncclGetVersion:crash"}
+    assert "SIGSEGV in ncclGetVersion" in python("gpucheck.library_version('nccl')", **variables)
+
+
+def test_the_command_finds_packages_on_the_path_and_no_wheel_in_the_current_folder(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    folder = tmp_path / "nvidia/nccl/lib"
+    folder.mkdir(parents=True)
+    shutil.copy(FAKES / "libtoolkit.so", folder / "libnccl.so.2")
+    monkeypatch.chdir(tmp_path)
+    command = (sys.executable, "-m", "gpucheck")
+    assert str(folder) not in run(*command, "--only", "nccl")
+    assert str(folder) in run(*command, "--only", "nccl", PYTHONPATH=str(tmp_path))
+
+    (tmp_path / "other/mine").mkdir(parents=True)
+    shutil.copy(FAKES / "libtoolkit.so", tmp_path / "other/mine/kernels.so")
+    found = run(*command, "inspect", "--package", "mine", PYTHONPATH=str(tmp_path / "other"))
+    assert "GPU code" in found
+
+
+def test_a_broken_driver_is_no_skip_in_a_container_without_a_gpu(tmp_path: Path) -> None:
+    (tmp_path / ".dockerenv").touch()
+    code = "from gpucheck.testing import skip_without; skip_without('fp64')"
+    output = python(code, libcuda_fault="cuInit:999", GPUCHECK_SYSROOT=str(tmp_path))
+    assert output.splitlines()[-1].startswith("gpucheck._native.GpuCheckError")

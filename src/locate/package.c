@@ -7,7 +7,7 @@
 
 text_list package_sites(pool *memory)
 {
-    text_list sites = text_split(memory, os_setting("PYTHONPATH"), ":");
+    text_list sites = text_split(memory, os_setting("PYTHONPATH"), OS_PATH_LIST_SEPARATOR);
     const text_list active = python_site_folders(memory);
     FOR_EACH (site, active)
         if (!text_list_has(sites, *site))

@@ -180,6 +180,8 @@ static finding no_probe(judgement *trial, int subject, const fault *cause)
             cause->code ? SAY(" (%s)", strerror(cause->code)) : ""),
         cause->file ? SAY("The probe is %s.", cause->file) : NULL,
         cause->file ? "restart the program"
+        : text_contains(cause->detail, "gpucheck-probe")
+            ? "ship it beside the library, or set build.probe"
         : cause->code == EIO
             ? "check the disks and mounts that hold the libraries"
             : "lift the limit or sandbox rule that stops it, or set GPUCHECK_PROBE=in-process");
