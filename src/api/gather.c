@@ -238,7 +238,9 @@ static void remember(gathering *round, const inquiry *asked, pool *scratch)
     if (round->process.shortage && asked->searched) {
         result = (facts){0};
         facts_fail(&result, (fault){FAULT_NO_PROBE, round->process.shortage,
-                                    .detail = "this process has run out of resources"});
+                                    .detail = round->process.shortage == EIO
+                                                  ? "a file could not be read"
+                                                  : "this process has run out of resources"});
     }
     pool memory = {0};
     const facts *copy = facts_copy(&memory, asked->subject, &result);

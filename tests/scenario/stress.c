@@ -60,6 +60,7 @@ TEST(a_child_forked_during_a_probe_gets_its_own_answer)
 
 TEST(a_cancelled_thread_leaves_the_answer_to_others)
 {
+    needs_native("libgcc_s");
     with_slow_driver();
     /* ASan's own clean-up trips over the stack of a cancelled thread. */
     set_variable("ASAN_OPTIONS", "use_sigaltstack=0:verify_asan_link_order=0");

@@ -96,7 +96,7 @@ char *os_real_path(const char *path)
     char *real = wide && count && GetFinalPathNameByHandleW(handle, wide, count + 1, 0)
                      ? narrow_path(wide)
                      : NULL;
-    errno = count ? ENOMEM : EIO;
+    errno = count ? ENOMEM : EINVAL;
     free(wide);
     CloseHandle(handle);
     return real;

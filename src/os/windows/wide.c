@@ -94,7 +94,11 @@ int errno_of(DWORD error)
         return ENOMEM;
     case ERROR_BAD_EXE_FORMAT:
         return ENOEXEC;
-    default:
+    case ERROR_READ_FAULT:
+    case ERROR_IO_DEVICE:
+    case ERROR_NETNAME_DELETED:
         return EIO;
+    default:
+        return EINVAL;
     }
 }
