@@ -104,7 +104,8 @@ static void read_process(gathering *round)
     if (round->snapshot->preloads_wheels)
         host_put_first(&round->process, wheel_folders(round->memory));
     if (round->snapshot->folders.count)
-        host_put_first(&round->process, folders_given(&round->process, round->snapshot->folders));
+        host_put_first(&round->process,
+                       folders_from(round->memory, round->snapshot->folders, ORIGIN_OPTIONS));
 }
 
 /* These run no vendor code. */

@@ -93,6 +93,13 @@ static void add_folders(pool *memory, folder_list *list, text_list folders, int 
         LIST_ADD(memory, list, (&(search_folder){folders.items[index], origin}));
 }
 
+folder_list folders_from(pool *memory, text_list paths, file_origin origin)
+{
+    folder_list folders = {0};
+    add_folders(memory, &folders, paths, 0, paths.count, origin);
+    return folders;
+}
+
 /* libc has no path of its own, so its list is the executable's RPATH, LD_LIBRARY_PATH and the
  * built-in folders. That tells the parts of the caller's list apart. */
 static void read_folders(host *process, const module_survey *survey, const loaded_module *libc)
@@ -151,7 +158,7 @@ static void read_executables_folders(host *process, const module_survey *survey)
 {
     pool *memory = process->memory;
     const text_list common = folders_searched_by(process, survey->caller);
-    add_folders(memory, &process->library_path, common, 0, common.count, ORIGIN_LIBRARY_PATH);
+    process->library_path = folders_from(memory, common, ORIGIN_LIBRARY_PATH);
     if (survey->executable_rpath)
         add_expanded(memory, &process->library_path, survey->executable_rpath,
                      own_path(process, process->modules.items->address), ORIGIN_RUNPATH);
@@ -165,8 +172,7 @@ static void read_windows_folders(host *process, const module_survey *survey)
     add_expanded(memory, &process->inherited_rpath, "$ORIGIN",
                  own_path(process, process->modules.items->address), ORIGIN_RPATH);
     process->system = folders_searched_by(process, NULL);
-    add_folders(memory, &process->library_path, process->system, 0, process->system.count,
-                ORIGIN_SYSTEM);
+    process->library_path = folders_from(memory, process->system, ORIGIN_SYSTEM);
     const text_list listed =
         text_split(memory, text_replace(memory, or_empty(os_variable("PATH")), "\\", "/"), ";\"");
     FOR_EACH (folder, listed)

@@ -50,3 +50,5 @@ folder_list host_folders_of_file(const host *process, const char *path, const el
 
 /* Notes the error if it is a shortage. */
 void host_note_error(host *process, int error);
+
+folder_list folders_from(pool *memory, text_list paths, file_origin origin);

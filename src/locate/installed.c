@@ -130,10 +130,7 @@ static void add_loaders_copies(survey *state, text_list extra_folders)
     FOR_EACH (path, cached)
         if (library_by_soname(path_name(*path)) >= 0 && os_loader_may_find(path_name(*path)))
             add_copy(state, *path, ORIGIN_CACHE);
-    folder_list system = {0};
-    FOR_EACH (folder, process->system)
-        LIST_ADD(process->memory, &system, (&(search_folder){*folder, ORIGIN_SYSTEM}));
-    add_folders(state, system);
+    add_folders(state, folders_from(process->memory, process->system, ORIGIN_SYSTEM));
 }
 
 static void check_driver_companions(host *process, text_list extra_folders, installed_facts *found)

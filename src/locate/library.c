@@ -18,17 +18,9 @@ static const loaded_module *any_loaded(const host *process, gpucheck_library lib
     return NULL;
 }
 
-folder_list folders_given(const host *process, text_list extra_folders)
-{
-    folder_list folders = {0};
-    FOR_EACH (folder, extra_folders)
-        LIST_ADD(process->memory, &folders, (&(search_folder){*folder, ORIGIN_OPTIONS}));
-    return folders;
-}
-
 folder_list folders_for_caller(const host *process, text_list extra_folders)
 {
-    folder_list folders = folders_given(process, extra_folders);
+    folder_list folders = folders_from(process->memory, extra_folders, ORIGIN_OPTIONS);
     FOR_EACH (folder, process->caller_folders)
         LIST_ADD(process->memory, &folders, folder);
     return folders;
@@ -44,11 +36,8 @@ lookup locate_library(host *process, gpucheck_library library, const char *wante
     folder_list folders = folders_for_caller(process, extra_folders);
     /* Any other nvcuda.dll is not the driver that Windows installed. */
     if (OS_IS_WINDOWS &&
-        (library == GPUCHECK_LIBRARY_CUDA_DRIVER || library == GPUCHECK_LIBRARY_NVML)) {
-        folders = (folder_list){0};
-        FOR_EACH (folder, process->system)
-            LIST_ADD(process->memory, &folders, (&(search_folder){*folder, ORIGIN_SYSTEM}));
-    }
+        (library == GPUCHECK_LIBRARY_CUDA_DRIVER || library == GPUCHECK_LIBRARY_NVML))
+        folders = folders_from(process->memory, process->system, ORIGIN_SYSTEM);
     if (wanted) {
         const lookup found = lookup_soname(process, folders, wanted);
         if (found.result != LOOKUP_ABSENT)

@@ -3,8 +3,7 @@
 
 #include "locate/lookup.h"
 
-/* The caller's extra folders; and those followed by its own. */
-folder_list folders_given(const host *process, text_list extra_folders);
+/* The caller's extra folders, followed by its own. */
 folder_list folders_for_caller(const host *process, text_list extra_folders);
 
 /* `wanted` is the soname of the caller's build, or null. If that is not there, another major is
