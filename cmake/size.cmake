@@ -5,7 +5,8 @@ endif()
 set(release $<OR:$<CONFIG:Release>,$<CONFIG:MinSizeRel>>)
 set(small $<IF:$<VERSION_LESS:$<C_COMPILER_VERSION>,12>,-Os,-Oz> -flto -flto-partition=one -fno-plt
     -fno-inline-functions-called-once -fno-tree-loop-optimize -fno-move-loop-invariants
-    -fno-tree-dominator-opts -fno-thread-jumps -fno-caller-saves -fno-tree-sink -fmerge-all-constants)
+    -fno-tree-dominator-opts -fno-thread-jumps -fno-caller-saves -fno-tree-sink -fmerge-all-constants
+    -fno-jump-tables -fno-optimize-sibling-calls)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     list(APPEND small -malign-data=abi)
 endif()

@@ -18,6 +18,7 @@ from ._queries import (
 
 TYPE_CHECKING = False  # Importing typing would double the import time.
 if TYPE_CHECKING:
+    __version__: str
     from ._details import (
         CudaDevice,
         Finding,
@@ -57,6 +58,10 @@ if not TYPE_CHECKING:
         return __all__
 
     def __getattr__(name: str) -> object:
+        if name == "__version__":
+            from importlib.metadata import version
+
+            return version("gpucheck")
         if name not in __all__:
             raise AttributeError(f"module 'gpucheck' has no attribute {name!r}")
         from . import _details

@@ -19,7 +19,7 @@ def library_folders() -> list[str]:
     return [
         folder
         for site in site_folders()
-        for pattern in [*patterns, "tensorrt_libs"]
+        for pattern in [*patterns, "tensorrt_libs", "torch/lib"]
         for folder in sorted(glob(os.path.join(escape(site), pattern)))
         if os.path.isdir(folder)
     ]

@@ -163,3 +163,16 @@ def test_a_broken_driver_is_no_skip_in_a_container_without_a_gpu(tmp_path: Path)
     code = "from gpucheck.testing import skip_without; skip_without('fp64')"
     output = python(code, libcuda_fault="cuInit:999", GPUCHECK_SYSROOT=str(tmp_path))
     assert output.splitlines()[-1].startswith("gpucheck._native.GpuCheckError")
+
+
+def test_the_version_is_the_programs() -> None:
+    assert python("print('gpucheck', gpucheck.__version__)") == run(
+        sys.executable, "-m", "gpucheck", "--version"
+    )
+
+
+def test_a_library_that_torch_bundles_is_known(tmp_path: Path) -> None:
+    (tmp_path / "torch/lib").mkdir(parents=True)
+    shutil.copy(FAKES / "libtoolkit.so", tmp_path / "torch/lib/libnccl.so.2")
+    code = "print(gpucheck.library_version('nccl'))"
+    assert python(code, PYTHONPATH=str(tmp_path), libnccl_version="20905") == "(2, 9, 5)\n"

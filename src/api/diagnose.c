@@ -56,6 +56,7 @@ gpucheck_status gpucheck_diagnose(gpucheck_snapshot *given, gpucheck_library lib
     if (!snapshot)
         return give_status(GPUCHECK_OUT_OF_MEMORY, reason);
 
+    const os_guard guard = os_guard_begin();
     pool scratch = {0};
     host_failure failure = {library, error, os_is_forked(), os_is_sanitized(),
                             gather_host_driver(snapshot, &scratch)};
@@ -65,5 +66,6 @@ gpucheck_status gpucheck_diagnose(gpucheck_snapshot *given, gpucheck_library lib
         *code = finding_code(found.kind);
     const gpucheck_status status = give_reason(snapshot, &scratch, &found, reason);
     shared_pool_release(&fresh.memory);
+    os_guard_end(guard);
     return status;
 }

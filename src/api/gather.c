@@ -10,6 +10,7 @@
 #include "locate/library.h"
 #include "locate/places.h"
 #include "model/copy.h"
+#include "os/shortage.h"
 #include "os/system.h"
 #include "rules/nvrtc.h"
 
@@ -29,6 +30,7 @@ typedef struct {
     machine *known;
     pool *memory;
     host process;
+    unsigned shortage_mark;
     shared_probe_list probes;
 } gathering;
 
@@ -98,6 +100,7 @@ static void read_process(gathering *round)
         return;
     if (round->snapshot->stand_in) {
         round->process = *round->snapshot->stand_in;
+        round->process.memory = round->memory;
         return;
     }
     host_read(&round->process, round->memory, round->snapshot->caller);
@@ -116,7 +119,7 @@ static void survey(gathering *round, inquiry *asked)
     if (asked->subject == SUBJECT_INSTALLED)
         asked->facts.installed =
             survey_installed(&round->process, snapshot->folders, snapshot->settings.sysroot);
-    else if (!round->process.shortage)
+    else
         asked->facts.system = evidence_gather(round->memory, snapshot->settings.sysroot);
 }
 
@@ -137,7 +140,7 @@ static void begin(gathering *round, inquiry *asked)
     }
     read_process(round);
     asked->searched = true;
-    if (asked->subject >= SUBJECT_SYSTEM)
+    if (is_evidence(asked->subject))
         return;
     const location *pinned = round->snapshot->pinned ? &round->snapshot->pinned[library] : NULL;
     asked->found = pinned && pinned->found_as
@@ -153,10 +156,10 @@ static void begin(gathering *round, inquiry *asked)
         plan_probe(round, asked);
 }
 
-static void fail_probes(const gathering *round, const char *why)
+static void fail_probes(const gathering *round, fault cause)
 {
     FOR_EACH (probe, round->probes) {
-        facts_fail(&(*probe)->job.facts, (fault){FAULT_NO_PROBE, .detail = why});
+        facts_fail(&(*probe)->job.facts, cause);
         (*probe)->result = &(*probe)->job.facts;
     }
 }
@@ -169,10 +172,11 @@ static void run_probes(gathering *round)
     if (snapshot->settings.in_process)
         answers_obtain(round->memory, round->probes, NULL, snapshot->fresh);
     else if (os_inside_child())
-        fail_probes(round, "this process is itself a probe");
+        fail_probes(round, (fault){FAULT_NO_PROBE, .detail = "this process is itself a probe"});
     else if (!os_launcher_find(&runner.launcher, snapshot->probe))
-        fail_probes(
-            round, "the probe's file (gpucheck-probe, in a static or Windows build) was not found");
+        fail_probes(round, (fault){FAULT_NO_PROBE, ENOENT,
+                                   .file = or_else(snapshot->probe, "gpucheck-probe"),
+                                   .detail = "the probe's file was not found"});
     else
         answers_obtain(round->memory, round->probes, &runner, snapshot->fresh);
     os_launcher_release(&runner.launcher);
@@ -201,7 +205,7 @@ static void conclude(gathering *round, inquiry *asked)
     facts *result = &asked->facts;
     if (!asked->searched)
         return;
-    if (asked->subject >= SUBJECT_SYSTEM) {
+    if (is_evidence(asked->subject)) {
         survey(round, asked);
         return;
     }
@@ -236,12 +240,10 @@ static void remember(gathering *round, const inquiry *asked, pool *scratch)
 {
     gpucheck_snapshot *snapshot = round->snapshot;
     facts result = asked->facts;
-    if (round->process.shortage && asked->searched) {
+    const int shortage = os_shortage_since(round->shortage_mark);
+    if (shortage && asked->searched) {
         result = (facts){0};
-        facts_fail(&result, (fault){FAULT_NO_PROBE, round->process.shortage,
-                                    .detail = round->process.shortage == EIO
-                                                  ? "a file could not be read"
-                                                  : "this process has run out of resources"});
+        facts_fail(&result, (fault){FAULT_NO_PROBE, shortage, .file = round->process.unreadable});
     }
     pool memory = {0};
     const facts *copy = facts_copy(&memory, asked->subject, &result);
@@ -259,14 +261,14 @@ static void gather_missing(gpucheck_snapshot *snapshot, subject_set missing, poo
                            machine *known)
 {
     pool memory = {0};
-    gathering round = {snapshot, known, .memory = &memory};
+    gathering round = {snapshot, known, .memory = &memory, .shortage_mark = os_shortage_mark()};
     LIST(inquiry) inquiries = {0};
     for (int subject = 0; subject < SUBJECT_COUNT; subject++)
         if (missing & subject_bit(subject))
             LIST_ADD(&memory, &inquiries, (&(inquiry){.subject = subject}));
     FOR_EACH (asked, inquiries)
         begin(&round, asked);
-    if (round.probes.count && !round.process.shortage && !memory.failed)
+    if (round.probes.count && !os_shortage_since(round.shortage_mark) && !memory.failed)
         run_probes(&round);
     FOR_EACH (asked, inquiries)
         conclude(&round, asked);

@@ -152,7 +152,8 @@ static value best_path(gpucheck_snapshot *snapshot, pool *scratch, gpucheck_libr
     trial.scope = subject_bit(library);
     snapshot_judge(snapshot, &trial, &known);
     gather(snapshot, subject_bit(library) | subject_bit(SUBJECT_INSTALLED), scratch, &known);
-    if (scratch->failed || known.of[library]->state == STATE_UNKNOWN)
+    if (scratch->failed || known.of[library]->state == STATE_UNKNOWN ||
+        known.of[SUBJECT_INSTALLED]->fault.kind)
         return failure(GPUCHECK_UNKNOWN);
     const facts *chosen = known.of[library];
     const bool stands = chosen->state == STATE_OK &&
@@ -163,15 +164,25 @@ static value best_path(gpucheck_snapshot *snapshot, pool *scratch, gpucheck_libr
     return best ? text(best->file.found_as) : failure(GPUCHECK_ABSENT);
 }
 
-static const finding_list *findings_of(gpucheck_snapshot *snapshot, pool *scratch)
+static bool lacks_a_probe(finding_list findings)
+{
+    FOR_EACH (found, findings)
+        if (found->kind == FINDING_PROBE_UNAVAILABLE)
+            return true;
+    return false;
+}
+
+/* A list from a passing shortage gives way when it is counted again, so its indexes stay valid. */
+static const finding_list *findings_of(gpucheck_snapshot *snapshot, pool *scratch, bool counting)
 {
     const finding_list *earlier = snapshot->findings;
-    if (earlier)
+    if (earlier && !(counting && lacks_a_probe(*earlier)))
         return earlier;
     machine known = {0};
     const finding_list found = snapshot_warnings(snapshot, scratch, &known);
     const finding_list *kept = pool_duplicate(scratch, &found, sizeof found);
-    if (scratch->failed || !atomic_compare_exchange_strong(&snapshot->findings, &earlier, kept))
+    if (scratch->failed || (earlier && lacks_a_probe(found)) ||
+        !atomic_compare_exchange_strong(&snapshot->findings, &earlier, kept))
         return earlier;
     pool_share(&snapshot->memory, scratch);
     return kept;
@@ -179,7 +190,7 @@ static const finding_list *findings_of(gpucheck_snapshot *snapshot, pool *scratc
 
 static value of_finding(gpucheck_snapshot *snapshot, pool *scratch, gpucheck_fact fact, int index)
 {
-    const finding_list *findings = findings_of(snapshot, scratch);
+    const finding_list *findings = findings_of(snapshot, scratch, fact == GPUCHECK_FINDING_COUNT);
     if (!findings)
         return failure(GPUCHECK_OUT_OF_MEMORY);
     if (fact == GPUCHECK_FINDING_COUNT)

@@ -2,6 +2,7 @@
 #include "api/answers.h"
 #include "api/reason.h"
 #include "locate/host.h"
+#include "os/system.h"
 #include "probe/opencl_api.h"
 #include "rules/feature.h"
 
@@ -9,6 +10,7 @@ static gpucheck_status read_handle(pool *scratch, void *handle, opencl_device *d
 {
     if (!handle)
         return GPUCHECK_INVALID_ARGUMENT;
+    const os_guard guard = os_guard_begin();
     host process;
     host_read(&process, scratch, NULL);
     bool asked = false;
@@ -20,6 +22,7 @@ static gpucheck_status read_handle(pool *scratch, void *handle, opencl_device *d
         if (library)
             os_library_return(library);
     }
+    os_guard_end(guard);
     if (scratch->failed)
         return GPUCHECK_OUT_OF_MEMORY;
     if (!asked)

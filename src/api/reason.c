@@ -19,11 +19,12 @@ gpucheck_status give_reason(gpucheck_snapshot *snapshot, pool *scratch, const fi
         const finding safe = finding_escaped(scratch, *problem);
         text = pool_format(scratch, "%s Fix: %s.", finding_message(scratch, &safe), safe.fix);
         text = registry_keep(snapshot ? &snapshot->texts : &lasting_texts, text);
+        scratch->failed |= !*text;
     }
     if (scratch->failed)
         status = GPUCHECK_OUT_OF_MEMORY;
     give_status(status, reason);
-    if (text && *text && !scratch->failed)
+    if (text && !scratch->failed)
         *reason = text;
     pool_release(scratch);
     return status;

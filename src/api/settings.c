@@ -8,14 +8,10 @@
 
 enum { DEFAULT_TIMEOUT_MS = 60000, LONGEST_TIMEOUT_S = 1000000 };
 
-/* Null if unset or blank. Quotes arrive as part of the value from a Docker env file. */
+/* Null if unset or blank. */
 static const char *read_text(pool *memory, const char *name)
 {
-    const char *text = text_trim(memory, os_setting(name));
-    const size_t length = text ? strlen(text) : 0;
-    if (length >= 2 && strchr("'\"", *text) && text[length - 1] == *text)
-        text = pool_copy_part(memory, text + 1, length - 2);
-    return has_text(text) ? text : NULL;
+    return or_else(text_unquoted(memory, os_setting(name)), NULL);
 }
 
 static void complain(pool *memory, settings *read, const char *name, const char *expected)

@@ -2,6 +2,7 @@
 
 #include "binary/fatbin.h"
 #include "model/architecture.h"
+#include "os/shortage.h"
 
 #include <errno.h>
 
@@ -93,16 +94,20 @@ static const char *origin_path(pool *memory, const elf_file *elf, const binary *
 
 elf_problem binary_read(pool *memory, const char *path, bool thorough, binary *file)
 {
+    const unsigned mark = os_shortage_mark();
     *file = (binary){path, .code = {path}};
     elf_file elf;
     elf_open(&elf, memory, path);
     file->problem = pool_copy(memory, problem_text(&elf));
     if (!file->problem)
         read_code(&elf, thorough, file);
+    const elf_links links = elf_read_links(&elf);
+    const int shortage = memory->failed ? ENOMEM : os_shortage_since(mark);
+    if (shortage)
+        file->problem = pool_copy(memory, strerror(shortage));
     if (file->problem) {
         *file = (binary){path, .problem = file->problem};
     } else {
-        const elf_links links = elf_read_links(&elf);
         file->real = or_else(pool_take(memory, os_real_path(path)), path);
         file->origin = origin_path(memory, &elf, file);
         file->is_foreign = !file->is_cubin && !elf_is_for_this_processor(&elf);

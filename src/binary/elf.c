@@ -1,5 +1,7 @@
 #include "binary/elf.h"
 
+#include "os/shortage.h"
+
 #include <string.h>
 
 /* Bounds on what a damaged file can make us read. */
@@ -7,10 +9,7 @@ enum { LARGEST_TABLE = 64 << 20, LONGEST_STRING = 1 << 20, LONGEST_HASH_CHAIN = 
 
 static bool read_at(const elf_file *elf, uint64_t offset, void *buffer, size_t size)
 {
-    errno = 0;
-    const bool done = os_file_read(&elf->file, offset, buffer, size);
-    elf->memory->failed |= !done && errno == ENOMEM;
-    return done;
+    return os_file_read(&elf->file, offset, buffer, size);
 }
 
 static bool fits(const elf_file *elf, uint64_t offset, uint64_t size)
@@ -76,11 +75,11 @@ elf_problem elf_open(elf_file *elf, pool *memory, const char *path)
 {
     *elf = (elf_file){.memory = memory};
     elf->error = os_file_open(&elf->file, path);
-    errno = 0;
+    const unsigned mark = os_shortage_mark();
     elf->problem = read_headers(elf);
     /* A read that failed, as on a network mount, says nothing of the contents. */
-    if (elf->problem && errno) {
-        elf->error = errno;
+    if (elf->problem && os_shortage_since(mark)) {
+        elf->error = os_shortage_since(mark);
         elf->problem = ELF_CANNOT_OPEN;
     }
     return elf->problem;

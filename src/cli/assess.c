@@ -12,6 +12,7 @@
 #include "report/redact.h"
 #include "rules/alternatives.h"
 #include "rules/needs.h"
+#include "rules/unknown.h"
 #include "rules/windows.h"
 
 static void say_slow(int subject, int timeout_ms)
@@ -96,9 +97,11 @@ static identity own_identity(pool *memory)
 static void judge_whole(judgement *trial, const machine *known, const file_build *files)
 {
     trial->machine = known;
-    if (!files || !files->is_idle) {
+    if (!files || !files->is_idle)
         judge_machine(trial);
-    }
+    for (int library = 0; library < LIBRARY_COUNT; library++)
+        if (trial->replayed && trial->mode == JUDGE_REPORT && !known->of[library])
+            report(trial, not_in_report(trial, library));
     if (files) {
         judge_needs(trial, files->needs);
         report(trial, files->remark);
@@ -106,7 +109,7 @@ static void judge_whole(judgement *trial, const machine *known, const file_build
 }
 
 static void gather_all(const invocation *call, gpucheck_snapshot *snapshot, judgement *trial,
-                       subject_set shown, machine *known, const file_build *files)
+                       subject_set shown, machine *known, const file_build *files, bool in_python)
 {
     pool *memory = call->memory;
     const bool is_report = trial->mode == JUDGE_REPORT || has_option(call, OPTION_ALL);
@@ -115,7 +118,7 @@ static void gather_all(const invocation *call, gpucheck_snapshot *snapshot, judg
     snapshot_judge(snapshot, trial, known);
     if (files)
         gather(snapshot, subject_bit(SUBJECT_INSTALLED), memory, known);
-    else if (python_site_folders(memory).count || (is_report && known->of[SUBJECT_INSTALLED]))
+    else if (in_python || (is_report && known->of[SUBJECT_INSTALLED]))
         gather_alternatives(snapshot, memory, known, is_report);
     for (judge_whole(trial, known, files); trial->wanted && !memory->failed;
          judge_whole(trial, known, files))
@@ -132,10 +135,12 @@ static int read_replayed(const invocation *call, judgement *trial, machine *know
     trial->reword = system && system->system.windows ? reword_for_windows : NULL;
     choose_builds_sonames(call->memory, trial->build, known);
     for (int library = 0; library < LIBRARY_COUNT; library++) {
-        /* Other subjects stay as evidence. A report of part of a machine is shown as it is. */
-        if (!(trial->scope & subject_bit(library)) && library != SUBJECT_NVML)
+        /* Unless more is asked for, a report of part of a machine is shown as it is. */
+        const bool explains_cuda = library == SUBJECT_NVML && known->of[SUBJECT_CUDA];
+        if (!(trial->scope & subject_bit(library)) && !explains_cuda)
             known->of[library] = NULL;
-        if (trial->mode == JUDGE_REPORT && !known->of[library] && !has_option(call, OPTION_ONLY))
+        if (trial->mode == JUDGE_REPORT && !known->of[library] && !has_option(call, OPTION_ONLY) &&
+            !has_option(call, OPTION_ALL))
             trial->scope &= ~subject_bit(library);
     }
     return EXIT_FINE;
@@ -156,13 +161,17 @@ static int assess_with(const invocation *call, gpucheck_snapshot *snapshot, judg
         return EXIT_BAD_INPUT;
     if (files)
         choose_files_libraries(call->memory, files, snapshot, &known, trial.replayed);
+    const bool in_python = python_site_folders(call->memory).count > 0;
+    const bool redacts = has_option(call, OPTION_JSON) && !has_option(call, OPTION_IDENTIFY);
+    const identity own = redacts ? own_identity(call->memory) : (identity){0};
+    /* From here on, a shortage becomes a finding. */
+    if (ran_short(call))
+        return EXIT_COULD_NOT_TELL;
     if (files && files->is_idle)
         known = (machine){0};
     else if (!trial.replayed)
-        gather_all(call, snapshot, &trial, shown, &known, files);
+        gather_all(call, snapshot, &trial, shown, &known, files, in_python);
     /* The findings come from the facts as they are saved, so a replay gives the very same. */
-    const bool redacts = has_option(call, OPTION_JSON) && !has_option(call, OPTION_IDENTIFY);
-    const identity own = redacts ? own_identity(call->memory) : (identity){0};
     if (redacts)
         known = machine_redacted(call->memory, &known, trial.replayed ? &(identity){0} : &own);
     if (!call->memory->failed)

@@ -57,6 +57,10 @@ static inline const char *option_list(const invocation *call, option_id option)
 /* Prints "gpucheck: ..." on stderr, escaped, and returns EXIT_BAD_INPUT. */
 int complain(const invocation *call, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Whether memory, descriptors or a disk have failed, so that nothing found so far can be trusted.
+ * The command then only returns EXIT_COULD_NOT_TELL: main says why. */
+bool ran_short(const invocation *call);
+
 bool use_colour(void);
 
 int command_report(const invocation *call);

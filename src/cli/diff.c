@@ -26,8 +26,10 @@ int command_diff(const invocation *call)
         call->memory->failed |= memory.failed;
         pool_release(&memory);
     }
-    json_t *result = comparison_finish(groups);
-    if (has_option(call, OPTION_JSON)) {
+    json_t *result = comparison_finish(call->memory, groups);
+    if (call->memory->failed) {
+        json_decref(result);
+    } else if (has_option(call, OPTION_JSON)) {
         json_print(stdout, result);
     } else {
         comparison_print(stdout, call->memory, result);

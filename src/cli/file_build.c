@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-enum { MOST_LINKED_FILES = 512 };
-
 typedef struct {
     binary file;
     folder_list inherited;
@@ -35,8 +33,7 @@ static bool is_member(member_list members, const char *real)
 /* A program's kernels are often in a library of its own. NVIDIA's have their own rules. */
 static void add_linked(pool *memory, const host *ours, member_list *members)
 {
-    const int limit = members->count + MOST_LINKED_FILES;
-    for (int next = 0; next < members->count && members->count < limit; next++) {
+    for (int next = 0; next < members->count; next++) {
         const member parent = members->items[next];
         if (parent.file.in_folder || parent.file.is_foreign)
             continue;

@@ -104,30 +104,33 @@ static bool passes_trial(const invocation *call, search *run, const trial_option
     return false;
 }
 
-/* Reports every failure, so that one run shows all that is missing. */
-static bool find_all(const invocation *call, search *run, const trial_options *trial_with,
-                     installation_list *all)
+/* Reports and returns every library that fails, so that one run shows all that is missing. */
+static text_list find_all(const invocation *call, search *run, const trial_options *trial_with,
+                          installation_list *all)
 {
-    bool complete = true;
+    text_list failed = {0};
     const installation *toolkit = NULL;
     for (int which = 0; which < COMPONENT_COUNT; which++) {
         if (!run->wishes[which].asked)
             continue;
         const installation_list found = find_installations(run, which, toolkit);
-        if (!found.count) {
+        if (ran_short(call))
+            break;
+        bool serves = found.count > 0;
+        if (!serves)
             report_not_found(call, run, which);
-            complete = false;
-        } else if (!toolkit && !run->every && component_in_toolkit(which)) {
+        else if (!toolkit && !run->every && component_in_toolkit(which))
             toolkit = found.items;
-        }
         const package *cuda = toolkit && toolkit->compiler.path ? &toolkit->main : NULL;
         FOR_EACH (each, found) {
             if (trial_with->compiler.count && has_trial(which))
-                complete &= passes_trial(call, run, trial_with, &each->main, cuda);
+                serves &= passes_trial(call, run, trial_with, &each->main, cuda);
             LIST_ADD(call->memory, all, each);
         }
+        if (!serves)
+            text_list_add(call->memory, &failed, component_key(which));
     }
-    return complete;
+    return failed;
 }
 
 /* The keys of several installations as one block of lines, or else into `object`. */
@@ -174,6 +177,14 @@ static void print_result(const invocation *call, installation_list all)
         json_print(stdout, document);
 }
 
+static void print_failed(text_list failed)
+{
+    json_t *names = json_array();
+    FOR_EACH (name, failed)
+        json_array_append_new(names, json_string(*name));
+    json_print(stdout, json_pack("{si so}", "schema", REPORT_SCHEMA, "failed", names));
+}
+
 int command_find(const invocation *call)
 {
     search run = {0};
@@ -182,12 +193,12 @@ int command_find(const invocation *call)
     if (problem)
         return complain(call, "%s", problem);
     installation_list all = {0};
-    if (!find_all(call, &run, &trial_with, &all))
-        return EXIT_ERROR_FOUND;
-    if (call->memory->failed || run.process.shortage) {
-        complain(call, "ran out of memory or file descriptors, so the search is incomplete");
+    const text_list failed = find_all(call, &run, &trial_with, &all);
+    if (ran_short(call))
         return EXIT_COULD_NOT_TELL;
-    }
-    print_result(call, all);
-    return EXIT_FINE;
+    if (!failed.count)
+        print_result(call, all);
+    else if (has_option(call, OPTION_JSON))
+        print_failed(failed);
+    return failed.count ? EXIT_ERROR_FOUND : EXIT_FINE;
 }

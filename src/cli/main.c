@@ -3,9 +3,11 @@
 #include "model/escape.h"
 #include "os/child.h"
 #include "os/console.h"
+#include "os/shortage.h"
 
 #include <errno.h>
 #include <gpucheck/gpucheck.h>
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -97,6 +99,27 @@ int complain(const invocation *call, const char *format, ...)
     return EXIT_BAD_INPUT;
 }
 
+bool ran_short(const invocation *call)
+{
+    call->memory->failed |= os_shortage_since(0) != 0;
+    return call->memory->failed;
+}
+
+static void say_unfinished(int error)
+{
+    fprintf(stderr, "gpucheck: could not finish: %s\n", strerror(error ? error : ENOMEM));
+}
+
+/* Jansson would go on, and leave out what it has no memory for. */
+static void *allocate_or_exit(size_t size)
+{
+    void *block = malloc(size);
+    if (block)
+        return block;
+    say_unfinished(ENOMEM);
+    _Exit(EXIT_COULD_NOT_TELL);
+}
+
 bool use_colour(void)
 {
     return os_is_terminal(stdout) && !has_text(getenv("NO_COLOR")) &&
@@ -152,6 +175,7 @@ int main(int count, char **arguments)
     os_start_program(&count, &arguments);
     if (os_is_child_invocation(count, arguments))
         return os_child_main(count, arguments);
+    json_set_alloc_funcs(allocate_or_exit, free);
     pool memory = {0};
     invocation call = {.memory = &memory};
     int status = read_arguments(&call, count, arguments);
@@ -159,9 +183,9 @@ int main(int count, char **arguments)
         status = dispatch(&call);
     if (fflush(stdout) != 0 || ferror(stdout))
         status = complain(&call, "cannot write the output: %s", strerror(errno));
-    if (memory.failed) {
-        fputs("gpucheck: out of memory\n", stderr);
-        status = EXIT_COULD_NOT_TELL;
+    if (status == EXIT_BAD_INPUT ? ran_short(&call) : memory.failed) {
+        say_unfinished(os_shortage_since(0));
+        status = status == EXIT_BAD_INPUT ? status : EXIT_COULD_NOT_TELL;
     }
     pool_release(&memory);
     return status;

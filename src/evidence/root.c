@@ -2,7 +2,6 @@
 
 #include "os/file.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 enum { LARGEST_FILE = 16 << 20 };
@@ -20,7 +19,6 @@ bool root_has(const system_root *root, const char *path)
 const char *root_read_bytes(const system_root *root, const char *path, size_t *length)
 {
     char *bytes = os_read_file(root_path(root, path), LARGEST_FILE, length);
-    root->memory->failed |= !bytes && os_error_is_shortage(errno);
     const char *kept = bytes ? pool_duplicate(root->memory, bytes, *length + 1) : NULL;
     free(bytes);
     return kept;
@@ -37,7 +35,7 @@ text_list root_glob(const system_root *root, const char *pattern)
     pool *memory = root->memory;
     text_collector found = {.memory = memory};
     const char *whole = pool_format(memory, "%s%s", path_as_pattern(memory, root->prefix), pattern);
-    memory->failed |= os_error_is_shortage(os_glob(whole, text_collect, &found));
+    os_glob(whole, text_collect, &found);
     FOR_EACH (path, found.texts)
         *path += text_starts_with(*path, root->prefix) ? strlen(root->prefix) : 0;
     return found.texts;

@@ -1,7 +1,5 @@
 #include "locate/dependencies.h"
 
-enum { MOST_DEPENDENCIES = 512 };
-
 typedef LIST(location) location_list;
 
 static const location *find_named(location_list files, const char *soname)
@@ -15,7 +13,7 @@ static const location *find_named(location_list files, const char *soname)
 /* Breadth first, as the loader goes. `files` starts with the library, and gains what it needs. */
 static fault walk(host *process, location_list *files)
 {
-    for (int next = 0; next < files->count && next < MOST_DEPENDENCIES; next++) {
+    for (int next = 0; next < files->count; next++) {
         const location file = files->items[next];
         if (!file.found_as || file.origin == ORIGIN_LOADED)
             continue;

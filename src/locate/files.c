@@ -1,29 +1,23 @@
 #include "locate/files.h"
 
 #include "os/file.h"
+#include "os/shortage.h"
 
 #include <errno.h>
 
-enum { LARGEST_TEXT = 4 << 20 };
-
-/* A shortage must not pass for an empty folder. */
-static void note_error(pool *memory, int error)
-{
-    memory->failed |= os_error_is_shortage(error);
-}
+enum { LARGEST_TEXT = 256 << 20 };
 
 text_list names_in_folder(pool *memory, const char *folder)
 {
     text_collector list = {.memory = memory};
-    note_error(memory, os_list_folder(folder, text_collect, &list));
+    os_list_folder(folder, text_collect, &list);
     return list.texts;
 }
 
 text_list paths_below(pool *memory, const char *folder, const char *pattern)
 {
     text_collector list = {.memory = memory};
-    note_error(memory, os_glob(path_join(memory, path_as_pattern(memory, folder), pattern),
-                               text_collect, &list));
+    os_glob(path_join(memory, path_as_pattern(memory, folder), pattern), text_collect, &list);
     return list.texts;
 }
 
@@ -31,14 +25,11 @@ const char *read_trimmed(pool *memory, const char *path)
 {
     char *text = os_read_file(path, LARGEST_TEXT, NULL);
     if (!text)
-        note_error(memory, errno);
+        os_note_read_error(errno);
     return text_trim(memory, pool_take(memory, text));
 }
 
 const char *real_path(pool *memory, const char *path)
 {
-    char *real = os_real_path(path);
-    if (!real)
-        note_error(memory, errno);
-    return pool_take(memory, real);
+    return pool_take(memory, os_real_path(path));
 }

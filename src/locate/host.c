@@ -2,6 +2,7 @@
 
 #include "locate/image.h"
 #include "os/loader.h"
+#include "os/shortage.h"
 #include "os/system.h"
 
 #include <errno.h>
@@ -43,7 +44,7 @@ static text_list folders_searched_by(host *process, const void *address)
 {
     text_collector list = {.memory = process->memory};
     if (!os_each_search_folder(address, text_collect, &list))
-        process->shortage = ENOMEM;
+        os_note_error(ENOMEM);
     return list.texts;
 }
 
@@ -185,10 +186,10 @@ static void read_windows_folders(host *process, const module_survey *survey)
 
 void host_read(host *process, pool *memory, const void *caller)
 {
-    *process = (host){.memory = memory, .shortage = os_spare_descriptor()};
+    *process = (host){.memory = memory};
     module_survey survey = {.process = process};
     if (!os_each_module(caller, add_module, &survey))
-        process->shortage = ENOMEM;
+        os_note_error(ENOMEM);
     if (memory->failed || !process->modules.count)
         return;
     const loaded_module *libc = host_find_loaded(process, "libc.so.6");
@@ -227,10 +228,4 @@ folder_list host_folders_of_file(const host *process, const char *path, const el
         LIST_ADD(memory, &folders, folder);
     add_expanded(memory, &folders, links->runpath, path, ORIGIN_RUNPATH);
     return folders;
-}
-
-void host_note_error(host *process, int error)
-{
-    if (os_error_is_shortage(error))
-        process->shortage = error;
 }

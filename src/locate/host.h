@@ -33,8 +33,7 @@ typedef struct {
     const char *cache;
     size_t cache_size;
 
-    /* An errno if the process ran out of something. Then no lookup can be trusted. */
-    int shortage;
+    const char *unreadable; /* a library on which the disk failed */
 } host;
 
 /* `caller` is an address in the calling module; any other stands for the executable. */
@@ -47,8 +46,5 @@ const loaded_module *host_find_loaded(const host *process, const char *soname);
 
 /* Where the file at `path` looks for the libraries that it needs or opens. */
 folder_list host_folders_of_file(const host *process, const char *path, const elf_links *links);
-
-/* Notes the error if it is a shortage. */
-void host_note_error(host *process, int error);
 
 folder_list folders_from(pool *memory, text_list paths, file_origin origin);

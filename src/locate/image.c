@@ -77,7 +77,8 @@ static int open_image(image *opened, host *process, const char *path)
     else
         elf_open(&opened->elf, process->memory, path);
     const int error = OS_IS_WINDOWS ? opened->pe.error : opened->elf.error;
-    host_note_error(process, error);
+    if (error == EIO)
+        process->unreadable = pool_copy(process->memory, path);
     return error;
 }
 

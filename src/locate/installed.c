@@ -168,8 +168,7 @@ installed_facts survey_installed(host *process, text_list extra_folders, const c
 {
     pool *memory = process->memory;
     survey state = {.process = process};
-    if (process->shortage)
-        return state.found;
+
     for (int library = 0; library < LIBRARY_COUNT; library++) {
         const text_list sonames = library_known_sonames(memory, library);
         FOR_EACH (soname, sonames)

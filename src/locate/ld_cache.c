@@ -2,7 +2,6 @@
 
 #include "os/loader.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,10 +22,8 @@ static void read_cache(host *process)
     process->cache_read = true;
     size_t size = 0;
     char *bytes = os_read_file("/etc/ld.so.cache", LARGEST_CACHE, &size);
-    if (!bytes) {
-        host_note_error(process, errno);
+    if (!bytes)
         return;
-    }
     /* Before glibc 2.32, a table in an older format comes first. */
     const char *header = memmem(bytes, size, CACHE_MAGIC, strlen(CACHE_MAGIC));
     const size_t left = header ? size - (size_t)(header - bytes) : 0;

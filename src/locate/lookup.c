@@ -1,20 +1,17 @@
 #include "locate/lookup.h"
 
+#include "locate/files.h"
 #include "locate/ld_cache.h"
 #include "os/loader.h"
 #include "os/system.h"
 
-#include <errno.h>
-
 static location describe(host *process, const char *soname, const char *path, file_origin origin)
 {
     pool *memory = process->memory;
-    char *real = os_real_path(path);
-    if (!real)
-        host_note_error(process, errno);
+
     const char *found_as = pool_copy(memory, path);
     return (location){pool_copy(memory, soname), found_as,
-                      or_else(pool_take(memory, real), found_as), origin};
+                      or_else(real_path(memory, path), found_as), origin};
 }
 
 lookup lookup_loaded(host *process, const loaded_module *module)
@@ -96,8 +93,7 @@ lookup lookup_on_disk(host *process, folder_list folders, text_list sonames)
 {
     pool *memory = process->memory;
     lookup best = {LOOKUP_ABSENT};
-    if (process->shortage)
-        return best;
+
     FOR_EACH (folder, folders) {
         const char *variant =
             OS_IS_WINDOWS ? NULL : soname_in_processor_subfolder(memory, folder->path, sonames);

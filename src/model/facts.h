@@ -15,6 +15,12 @@ enum {
     SUBJECT_COUNT
 };
 
+/* These are only read from files, to explain what a probe found. */
+static inline bool is_evidence(int subject)
+{
+    return subject >= SUBJECT_SYSTEM;
+}
+
 typedef uint64_t subject_set;
 
 static inline subject_set subject_bit(int subject)
@@ -48,7 +54,7 @@ typedef enum {
     FAULT_SIGNAL,   /* `code` is the signal, `detail` the last output */
     FAULT_EXIT,     /* `code` is the exit status, `detail` the last output */
     FAULT_TIMEOUT,  /* after `code` milliseconds */
-    FAULT_NO_PROBE, /* `detail` says why, `code` is an errno or 0 */
+    FAULT_NO_PROBE, /* `code` is an errno or 0; `detail` and `file` may say more */
 } fault_kind;
 
 typedef struct {

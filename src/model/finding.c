@@ -9,7 +9,7 @@ const char *const severity_names[] = {"off", "note", "warning", "error", NULL};
     {code, GPUCHECK_SEVERITY_##severity, GPUCHECK_##status},
 
 static const struct {
-    char code[26];
+    char code[24];
     unsigned char severity;
     unsigned char status;
 } catalogue[] = {FINDING_CATALOGUE(FINDING_ROW)};

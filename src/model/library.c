@@ -1,5 +1,6 @@
 #include "model/library.h"
 
+#include "model/architecture.h"
 #include "model/text.h"
 
 #include <string.h>
@@ -9,51 +10,51 @@ enum { NEWEST_KNOWN_CUDA_MAJOR = 13 };
 /* clang-format off */
 /* File names as of CUDA 13, from NVIDIA's cuda-pathfinder. */
 static const library_info libraries[LIBRARY_COUNT] = {
-    [GPUCHECK_LIBRARY_CUDA_DRIVER] = {"cuda", "the CUDA driver", "libcuda", .suffixes = {{"1", 0}}},
-    [GPUCHECK_LIBRARY_OPENCL] = {"opencl", "OpenCL", "libOpenCL", .suffixes = {{"1", 0}}},
-    [GPUCHECK_LIBRARY_NVML] = {"nvml", "NVML", "libnvidia-ml", .suffixes = {{"1", 0}}},
+    [GPUCHECK_LIBRARY_CUDA_DRIVER] = {"cuda", "the CUDA driver", "libcuda", .suffixes = {{1, -1, 0}}},
+    [GPUCHECK_LIBRARY_OPENCL] = {"opencl", "OpenCL", "libOpenCL", .suffixes = {{1, -1, 0}}},
+    [GPUCHECK_LIBRARY_NVML] = {"nvml", "NVML", "libnvidia-ml", .suffixes = {{1, -1, 0}}},
     [GPUCHECK_LIBRARY_CUDART] = {"cudart", "cudart", "libcudart", "cudaRuntimeGetVersion",
         .wheel = "nvidia-cuda-runtime", .call = ASK_ENCODED, .encoding = ENCODING_CUDA,
-        .suffixes = {{"14", 0}, {"13", 130}, {"12", 120}, {"11.0", 110}, {"10.2", 102},
-                     {"10.1", 101}, {"10.0", 100}, {"9.2", 0}, {"9.1", 0}, {"9.0", 0}}},
+        .suffixes = {{14, -1, 0}, {13, -1, 130}, {12, -1, 120}, {11, 0, 110}, {10, 2, 102},
+                     {10, 1, 101}, {10, 0, 100}, {9, 2, 0}, {9, 1, 0}, {9, 0, 0}}},
     [GPUCHECK_LIBRARY_CUDNN] = {"cudnn", "cuDNN", "libcudnn", .neighbours = "libcudnn_",
         .wheel = "nvidia-cudnn", .encoding = ENCODING_WIDENED,
-        .suffixes = {{"10", 0}, {"9", 0}, {"8", 0}, {"7", 0}}},
+        .suffixes = {{10, -1, 0}, {9, -1, 0}, {8, -1, 0}, {7, -1, 0}}},
     [GPUCHECK_LIBRARY_NVRTC] = {"nvrtc", "NVRTC", "libnvrtc", "nvrtcVersion", "libnvrtc-builtins",
         "nvidia-cuda-nvrtc", ASK_MAJOR_MINOR, ENCODING_CUDA,
-        .suffixes = {{"14", 0}, {"13", 130}, {"12", 120}, {"11.2", 112}, {"11.1", 111},
-                     {"11.0", 110}, {"10.2", 0}, {"10.1", 0}, {"10.0", 0}}},
+        .suffixes = {{14, -1, 0}, {13, -1, 130}, {12, -1, 120}, {11, 2, 112}, {11, 1, 111},
+                     {11, 0, 110}, {10, 2, 0}, {10, 1, 0}, {10, 0, 0}}},
     [GPUCHECK_LIBRARY_NCCL] = {"nccl", "NCCL", "libnccl", "ncclGetVersion",
         .wheel = "nvidia-nccl", .call = ASK_ENCODED, .encoding = ENCODING_WIDENED,
-        .suffixes = {{"3", 0}, {"2", 0}}},
+        .suffixes = {{3, -1, 0}, {2, -1, 0}}},
     [GPUCHECK_LIBRARY_CUBLAS] = {"cublas", "cuBLAS", "libcublas", "cublasGetProperty",
         "libcublasLt", "nvidia-cublas", ASK_PROPERTY, ENCODING_CUBLAS, .slow = true,
-        .suffixes = {{"14", 0}, {"13", 130}, {"12", 120}, {"11", 110}, {"10", 0}, {"10.0", 0}}},
+        .suffixes = {{14, -1, 0}, {13, -1, 130}, {12, -1, 120}, {11, -1, 110}, {10, -1, 0}, {10, 0, 0}}},
     [GPUCHECK_LIBRARY_CUFFT] = {"cufft", "cuFFT", "libcufft", "cufftGetProperty", "libnvJitLink",
         "nvidia-cufft", ASK_PROPERTY, ENCODING_THOUSANDS, .slow = true,
-        .suffixes = {{"13", 0}, {"12", 130}, {"11", 120}, {"10", 110}, {"10.0", 0}}},
+        .suffixes = {{13, -1, 0}, {12, -1, 130}, {11, -1, 120}, {10, -1, 110}, {10, 0, 0}}},
     [GPUCHECK_LIBRARY_CUSPARSE] = {"cusparse", "cuSPARSE", "libcusparse", "cusparseGetProperty",
         "libnvJitLink", "nvidia-cusparse", ASK_PROPERTY, ENCODING_THOUSANDS, .slow = true,
-        .suffixes = {{"13", 0}, {"12", 120}, {"11", 110}, {"10", 0}, {"10.0", 0}}},
+        .suffixes = {{13, -1, 0}, {12, -1, 120}, {11, -1, 110}, {10, -1, 0}, {10, 0, 0}}},
     [GPUCHECK_LIBRARY_CUSOLVER] = {"cusolver", "cuSOLVER", "libcusolver", "cusolverGetProperty",
         "libnvJitLink libcublasLt libcublas libcusparse", "nvidia-cusolver", ASK_PROPERTY,
         ENCODING_THOUSANDS, .slow = true,
-        .suffixes = {{"13", 0}, {"12", 130}, {"11", 111}, {"10", 0}, {"10.0", 0}}},
+        .suffixes = {{13, -1, 0}, {12, -1, 130}, {11, -1, 111}, {10, -1, 0}, {10, 0, 0}}},
     [GPUCHECK_LIBRARY_CURAND] = {"curand", "cuRAND", "libcurand", "curandGetProperty",
         .wheel = "nvidia-curand", .call = ASK_PROPERTY, .encoding = ENCODING_THOUSANDS,
-        .slow = true, .suffixes = {{"11", 0}, {"10", 110}, {"10.0", 0}}},
+        .slow = true, .suffixes = {{11, -1, 0}, {10, -1, 110}, {10, 0, 0}}},
     [GPUCHECK_LIBRARY_NVJITLINK] = {"nvjitlink", "nvJitLink", "libnvJitLink", "nvJitLinkVersion",
         .wheel = "nvidia-nvjitlink", .call = ASK_MAJOR_MINOR, .encoding = ENCODING_CUDA,
-        .slow = true, .suffixes = {{"14", 0}, {"13", 130}, {"12", 120}}},
+        .slow = true, .suffixes = {{14, -1, 0}, {13, -1, 130}, {12, -1, 120}}},
     [GPUCHECK_LIBRARY_CUPTI] = {"cupti", "CUPTI", "libcupti", "cuptiGetVersion",
         .wheel = "nvidia-cuda-cupti", .call = ASK_ENCODED, .encoding = ENCODING_CUPTI, .slow = true,
-        .suffixes = {{"14", 0}, {"13", 130}, {"12", 120}, {"11.8", 118}, {"11.7", 117},
-                     {"11.6", 116}, {"11.5", 115}, {"11.4", 114}, {"11.3", 113}, {"11.2", 112},
-                     {"11.1", 111}, {"11.0", 110}}},
+        .suffixes = {{14, -1, 0}, {13, -1, 130}, {12, -1, 120}, {11, 8, 118}, {11, 7, 117},
+                     {11, 6, 116}, {11, 5, 115}, {11, 4, 114}, {11, 3, 113}, {11, 2, 112},
+                     {11, 1, 111}, {11, 0, 110}}},
     [GPUCHECK_LIBRARY_TENSORRT] = {"tensorrt", "TensorRT", "libnvinfer", "getInferLibVersion",
         "libcudart libcublasLt libcublas libcudnn", .call = ASK_RETURNED,
         .encoding = ENCODING_WIDENED, .slow = true,
-        .suffixes = {{"12", 0}, {"11", 0}, {"10", 0}, {"8", 0}, {"7", 0}}},
+        .suffixes = {{12, -1, 0}, {11, -1, 0}, {10, -1, 0}, {8, -1, 0}, {7, -1, 0}}},
     [GPUCHECK_LIBRARY_WARPCTC] = {"warpctc", "warp-ctc", "libwarpctc", "get_warpctc_version",
         "libcudart libgomp", .call = ASK_RETURNED, .encoding = ENCODING_THOUSANDS},
 };
@@ -83,44 +84,46 @@ bool library_has_soname(gpucheck_library library, const char *soname)
     return text_equals(rest, ".so") || text_starts_with(rest, ".so.");
 }
 
-static const char *soname_with(pool *memory, const library_info *info, const char *suffix)
+static const char *soname_with(pool *memory, const library_info *info, const soname_suffix *suffix)
 {
-    return pool_format(memory, "%s.so%s%s", info->stem, *suffix ? "." : "", suffix);
+    if (!suffix->major)
+        return pool_format(memory, "%s.so", info->stem);
+    return pool_format(memory, "%s.so.%s", info->stem,
+                       version_text(memory, VERSION(suffix->major, suffix->minor)));
 }
 
-static bool suffix_serves(const char *suffix, gpucheck_version built)
+static bool suffix_serves(const soname_suffix *suffix, gpucheck_version built)
 {
-    const gpucheck_version named = version_read(&suffix);
-    return named.major == built.major && (built.minor < 0 || named.minor <= built.minor);
+    return suffix->major == built.major && (built.minor < 0 || suffix->minor <= built.minor);
 }
 
 const char *library_soname_for(pool *memory, gpucheck_library library, gpucheck_version built,
                                gpucheck_version cuda)
 {
     const library_info *info = &libraries[library];
-    if (!*info->suffixes[0].text)
+    if (!info->suffixes[0].major)
         return NULL;
     if (version_known(built)) {
-        for (const soname_suffix *suffix = info->suffixes; *suffix->text; suffix++)
-            if (suffix_serves(suffix->text, built))
-                return soname_with(memory, info, suffix->text);
+        for (const soname_suffix *suffix = info->suffixes; suffix->major; suffix++)
+            if (suffix_serves(suffix, built))
+                return soname_with(memory, info, suffix);
         return pool_format(memory, "%s.so.%d", info->stem, built.major);
     }
     if (cuda.major > NEWEST_KNOWN_CUDA_MAJOR)
         return NULL;
-    for (const soname_suffix *suffix = info->suffixes; *suffix->text; suffix++) {
-        const gpucheck_version since = VERSION(suffix->since_cuda / 10, suffix->since_cuda % 10);
+    for (const soname_suffix *suffix = info->suffixes; suffix->major; suffix++) {
+        const gpucheck_version since = version_of_tenths(suffix->since_cuda);
         if (version_known(since) && !version_below(cuda, since))
-            return soname_with(memory, info, suffix->text);
+            return soname_with(memory, info, suffix);
     }
     return NULL;
 }
 
 gpucheck_version library_first_cuda(gpucheck_library library, const char *soname)
 {
-    for (const soname_suffix *suffix = libraries[library].suffixes; *suffix->text; suffix++)
-        if (suffix_serves(suffix->text, version_in_file_name(soname)))
-            return VERSION(suffix->since_cuda / 10, suffix->since_cuda % 10);
+    for (const soname_suffix *suffix = libraries[library].suffixes; suffix->major; suffix++)
+        if (suffix_serves(suffix, version_in_file_name(soname)))
+            return version_of_tenths(suffix->since_cuda);
     return NO_VERSION;
 }
 
@@ -129,8 +132,8 @@ text_list library_known_sonames(pool *memory, gpucheck_library library)
     text_list sonames = {0};
     const soname_suffix *suffix = libraries[library].suffixes;
     do
-        text_list_add(memory, &sonames, soname_with(memory, &libraries[library], suffix->text));
-    while (*(++suffix)->text);
+        text_list_add(memory, &sonames, soname_with(memory, &libraries[library], suffix));
+    while ((++suffix)->major);
     return sonames;
 }
 

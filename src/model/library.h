@@ -17,7 +17,7 @@ typedef enum {
 } version_call;
 
 typedef struct {
-    char text[5]; /* what follows ".so." */
+    signed char major, minor; /* what follows ".so."; a minor of -1 is left out */
     unsigned char
         since_cuda; /* 112 if CUDA 11.2 brought it; 0 if no toolkit is known to imply it */
 } soname_suffix;

@@ -231,6 +231,7 @@ static const field node_fields[] = {
     END};
 
 static const field system_fields[] = {
+    RECORD("fault", facts, fault, fault_fields),
     ENUM("container", WHEN_SET, facts, system.container, container_names),
     FLAG("windows", facts, system.windows),
     FLAG("wsl", facts, system.wsl),
@@ -263,6 +264,7 @@ static const field wheel_fields[] = {
     END};
 
 static const field installed_fields[] = {
+    RECORD("fault", facts, fault, fault_fields),
     ITEMS("copies", ALWAYS, facts, installed.copies, copy_fields),
     FLAG("python_active", facts, installed.python_active),
     ITEMS("wheels", WHEN_SET, facts, installed.wheels, wheel_fields),

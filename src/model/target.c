@@ -5,13 +5,6 @@
 
 #include <string.h>
 
-static bool skip(const char **cursor, const char *prefix)
-{
-    const bool found = text_starts_with(*cursor, prefix);
-    *cursor += found ? strlen(prefix) : 0;
-    return found;
-}
-
 bool targets_have(target_list targets, const gpu_target *target)
 {
     FOR_EACH (known, targets)
@@ -43,10 +36,10 @@ static gpucheck_version read_capability(const char **cursor, bool *dotted)
 
 static bool add_item(pool *memory, const char *cursor, target_list *targets)
 {
-    const bool named_ptx = skip(&cursor, "compute");
-    const bool named_cubin = !named_ptx && skip(&cursor, "sm");
+    const bool named_ptx = text_skip(&cursor, "compute");
+    const bool named_cubin = !named_ptx && text_skip(&cursor, "sm");
     if (named_ptx || named_cubin)
-        skip(&cursor, "_");
+        text_skip(&cursor, "_");
     bool dotted = false;
     gpu_target target = {.capability = read_capability(&cursor, &dotted)};
     if (*cursor == 'a' || *cursor == 'f')
@@ -55,11 +48,11 @@ static bool add_item(pool *memory, const char *cursor, target_list *targets)
     /* CMake's bare "86" builds both forms; PyTorch's "8.6" only the cubin. */
     bool cubin = !named_ptx;
     bool ptx = named_ptx || (!named_cubin && !dotted);
-    if (skip(&cursor, "+ptx"))
+    if (text_skip(&cursor, "+ptx"))
         ptx = true;
-    else if (!named_ptx && skip(&cursor, "-real"))
+    else if (!named_ptx && text_skip(&cursor, "-real"))
         ptx = false;
-    else if (!named_cubin && skip(&cursor, "-virtual"))
+    else if (!named_cubin && text_skip(&cursor, "-virtual"))
         cubin = false, ptx = true;
 
     const int first_with_suffix = target.suffix == 'f' ? 10 : 9;

@@ -60,6 +60,13 @@ int name_index(const char *const *names, const char *name)
     return -1;
 }
 
+bool text_skip(const char **cursor, const char *prefix)
+{
+    const bool found = text_starts_with(*cursor, prefix);
+    *cursor += found ? strlen(prefix) : 0;
+    return found;
+}
+
 bool text_read_number(const char **cursor, int *number)
 {
     if (!is_digit(**cursor))
@@ -91,6 +98,15 @@ const char *text_trim(pool *memory, const char *text)
     while (length && strchr(WHITESPACE, text[length - 1]))
         length--;
     return pool_copy_part(memory, text, length);
+}
+
+const char *text_unquoted(pool *memory, const char *text)
+{
+    text = text_trim(memory, text);
+    const size_t length = text ? strlen(text) : 0;
+    const bool quoted =
+        length >= 2 && strchr("'\"", *text) && strchr(text + 1, *text) == text + length - 1;
+    return quoted ? text_trim(memory, pool_copy_part(memory, text + 1, length - 2)) : text;
 }
 
 const char *text_replace(pool *memory, const char *text, const char *old, const char *new_text)

@@ -25,12 +25,12 @@ static inline bool is_digit(char character)
     return character >= '0' && character <= '9';
 }
 
-/* Null equals only null, and neither starts with nor contains anything. */
 static inline const char *or_empty(const char *text)
 {
     return text ? text : "";
 }
 
+/* Null equals only null, and neither starts with nor contains anything. */
 static inline bool text_equals(const char *left, const char *right)
 {
     return left && right ? strcmp(left, right) == 0 : left == right;
@@ -46,11 +46,16 @@ bool text_list_has(text_list list, const char *text);
 /* The index of `name` in a null-terminated array, in any case; or -1. */
 int name_index(const char *const *names, const char *name);
 
+/* Moves past `prefix`, if that is next. */
+bool text_skip(const char **cursor, const char *prefix);
+
 /* Reads a run of digits and moves past it. False if there is none, or it is past INT_MAX. */
 bool text_read_number(const char **cursor, int *number);
 
 const char *text_lower(pool *memory, const char *text);
 const char *text_trim(pool *memory, const char *text);
+/* Trimmed, and without a pair of quotes around it, as a Docker env file or `set` leaves them. */
+const char *text_unquoted(pool *memory, const char *text);
 const char *text_replace(pool *memory, const char *text, const char *old, const char *new_text);
 /* Drops empty items. */
 text_list text_split(pool *memory, const char *text, const char *separators);

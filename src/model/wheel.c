@@ -6,20 +6,17 @@ int wheel_cuda_major(const wheel *installed)
 {
     const char *suffix = strrchr(installed->name, '-');
     int major = 0;
-    if (text_starts_with(suffix, "-cu")) {
-        suffix += strlen("-cu");
+    if (text_skip(&suffix, "-cu"))
         text_read_number(&suffix, &major);
-    }
     return major;
 }
 
 bool wheel_is_of(const wheel *installed, gpucheck_library library)
 {
     const char *stem = library_info_of(library)->wheel;
-    if (!*stem || !text_starts_with(installed->name, stem))
-        return false;
-    const char *rest = installed->name + strlen(stem);
-    return !*rest || (text_starts_with(rest, "-cu") && is_digit(rest[3]));
+    const char *rest = installed->name;
+    return *stem && text_skip(&rest, stem) &&
+           (!*rest || (text_skip(&rest, "-cu") && is_digit(*rest)));
 }
 
 bool wheels_share_files(gpucheck_library library)

@@ -20,6 +20,7 @@ typedef struct {
     uint64_t marker;
     int signal;
     int exit_status;
+    int error;        /* an errno, if the work could not start */
     char output[512]; /* the end of what it printed, after "..." if there was more */
 } os_child_end;
 
@@ -34,6 +35,9 @@ typedef struct {
     os_child_end end;
     int error; /* an errno of ours that cut the exchange short */
 } os_child;
+
+/* The exit status of a probe that cannot go on through no fault of the vendor's. */
+enum { OS_CHILD_GAVE_UP = 103 };
 
 /* True in a probe child and whatever it starts. Such a process must not start another. */
 bool os_inside_child(void);

@@ -1,5 +1,6 @@
 /* Files. Nothing here blocks on a FIFO or maps a file, which could raise SIGBUS. Functions that
- * return int give 0 or an errno; text is from malloc, or null with errno set. */
+ * return int give 0 or an errno; text is from malloc, or null with errno set. os/shortage.h
+ * tells a failure from an absence. */
 #pragma once
 
 #include "os/platform.h"
@@ -46,14 +47,4 @@ void os_each_group(void (*visit)(void *context, int group), void *context);
 int os_list_folder(const char *path, void (*visit)(void *context, const char *name), void *context);
 
 /* Visits the paths that match a shell pattern, sorted by their bytes. */
-int os_glob(const char *pattern, void (*visit)(void *context, const char *path), void *context);
-
-/* Whether the error says that the process ran out of something or the disk failed, and so nothing
- * about the file. */
-static inline bool os_error_is_shortage(int error)
-{
-    return error == EMFILE || error == ENFILE || error == ENOMEM || error == EIO;
-}
-
-/* 0 if a file could be opened now. */
-int os_spare_descriptor(void);
+void os_glob(const char *pattern, void (*visit)(void *context, const char *path), void *context);

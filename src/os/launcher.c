@@ -5,7 +5,9 @@
 #include "os/file.h"
 #include "os/loader.h"
 #include "os/platform.h"
+#include "os/shortage.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,12 +29,16 @@ static char *find_helper(const char *own_path, const char *given)
 
 bool os_launcher_find(os_launcher *launcher, const char *given_helper)
 {
+    errno = 0;
     char *own_path = os_module_path(CHILD_FLAG);
     *launcher =
         (os_launcher){.program = IS_OWN_PROBE ? own_path : find_helper(own_path, given_helper)};
     if (!IS_OWN_PROBE)
         free(own_path);
-    return launcher->program && os_find_loader(&launcher->loader);
+    if (launcher->program && os_find_loader(&launcher->loader))
+        return true;
+    os_note_error(errno);
+    return false;
 }
 
 void os_launcher_release(os_launcher *launcher)

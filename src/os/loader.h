@@ -38,8 +38,8 @@ extern const bool os_searches_as_executable;
 bool os_each_search_folder(const void *address, void (*visit)(void *context, const char *folder),
                            void *context);
 
-/* False only if a lookup by bare name is sure to find nothing. Loads nothing. It needs a spare
- * descriptor: without one, the loader would remember folders as missing. */
+/* False only if a lookup by bare name is sure to find nothing, or after a shortage.
+ * Loads nothing. */
 bool os_loader_may_find(const char *soname);
 
 /* A handle to a file that is loaded already, or null. */

@@ -71,7 +71,8 @@ static cuda_device read_device(probe *run, const cuda_api *api, int index)
         return device;
     }
     char name[256] = "";
-    if (api->cuDeviceGetName && CALL(run, api, cuDeviceGetName, name, sizeof name, handle) == 0)
+    if (api->cuDeviceGetName && CALL(run, api, cuDeviceGetName, name, sizeof name, handle) == 0 &&
+        *name)
         device.name = pool_copy_part(run->memory, name, strnlen(name, sizeof name));
     device.uuid = read_uuid(run, api, handle);
     const int domain = attribute(run, api, handle, CUDA_ATTRIBUTE_PCI_DOMAIN);

@@ -3,6 +3,8 @@
 #include "probe/nvml_api.h"
 #include "probe/probe.h"
 
+#include <limits.h>
+
 enum { TEXT_SIZE = 96, MOST_INSTANCES = 64, LARGEST_STUB = 512 << 10 };
 
 typedef struct {
@@ -24,8 +26,9 @@ static bool is_stub(probe *run)
 static const char *read_uuid(probe *run, const nvml_api *api, void *handle)
 {
     char text[TEXT_SIZE + 1] = "";
-    return ANSWERS(nvmlDeviceGetUUID, handle, text, TEXT_SIZE) ? pool_copy(run->memory, text)
-                                                               : NULL;
+    return ANSWERS(nvmlDeviceGetUUID, handle, text, TEXT_SIZE) && *text
+               ? pool_copy(run->memory, text)
+               : NULL;
 }
 
 static void read_mig(probe *run, const nvml_api *api, void *handle, nvml_device *device)
@@ -59,8 +62,8 @@ static nvml_device read_device(probe *run, const nvml_api *api, unsigned index)
         result == NVML_RESULT_GPU_LOST || result == NVML_RESULT_RESET_NEEDED ? result : 0;
     device.name = *name ? pool_copy(run->memory, name) : NULL;
     device.uuid = read_uuid(run, api, handle);
-    nvml_pci pci = {0};
-    if (ANSWERS(nvmlDeviceGetPciInfo_v3, handle, &pci))
+    nvml_pci pci = {.bus = UINT_MAX};
+    if (ANSWERS(nvmlDeviceGetPciInfo_v3, handle, &pci) && pci.bus != UINT_MAX)
         device.pci_id =
             pool_format(run->memory, "%04x:%02x:%02x.0", pci.domain, pci.bus, pci.device);
     read_mig(run, api, handle, &device);
@@ -85,14 +88,14 @@ bool probe_nvml(probe *run)
     const nvml_api *api = &functions;
     if (!probe_load(run) || !probe_bind(run, NVML_FUNCTIONS(NAME_FUNCTION), &functions))
         return true;
-    unsigned count = 0;
+    unsigned count = UINT_MAX;
     int result = CALL(run, api, nvmlInit_v2, );
     if (!result)
         result = CALL(run, api, nvmlDeviceGetCount_v2, &count);
     if (result || count > MOST_DEVICES)
-        return !probe_fail(run, result ? FAULT_CALL : FAULT_NONSENSE, result);
+        return !probe_fail(run, result ? FAULT_CALL : FAULT_NONSENSE, result ? result : (int)count);
     char release[TEXT_SIZE + 1] = "";
-    if (ANSWERS(nvmlSystemGetDriverVersion, release, TEXT_SIZE))
+    if (ANSWERS(nvmlSystemGetDriverVersion, release, TEXT_SIZE) && *release)
         run->facts->nvml.release = pool_copy(run->memory, release);
     for (unsigned index = 0; index < count; index++) {
         const nvml_device device = read_device(run, api, index);

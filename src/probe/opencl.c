@@ -2,6 +2,7 @@
 #include "probe/opencl_api.h"
 #include "probe/opencl_drivers.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum { LONGEST_INFO = 1 << 20 };
@@ -15,7 +16,7 @@ typedef int info_function(void *, unsigned, size_t, void *, size_t *);
 /* Ends with a NUL whatever the driver wrote. Null if it does not answer. */
 static char *read_info(probe *run, info_function *ask, void *object, unsigned which, size_t *size)
 {
-    *size = 0;
+    *size = SIZE_MAX;
     if (ask(object, which, 0, NULL, size) != 0 || *size > LONGEST_INFO)
         return NULL;
     char *bytes = pool_allocate(run->memory, *size + 1);
@@ -96,7 +97,7 @@ static void read_device(probe *run, const opencl_api *api, void *handle, opencl_
 static fault read_devices(probe *run, const opencl_api *api, void *platform)
 {
     opencl_facts *opencl = &run->facts->opencl;
-    unsigned count = 0;
+    unsigned count = UINT_MAX;
     int result = CALL(run, api, clGetDeviceIDs, platform, OPENCL_ALL_TYPES, 0, NULL, &count);
     if (result == OPENCL_RESULT_NO_DEVICE || (!result && !count))
         return (fault){0};
@@ -118,7 +119,7 @@ static fault read_devices(probe *run, const opencl_api *api, void *platform)
 static bool read_platforms(probe *run, const opencl_api *api)
 {
     void *handles[MOST_PLATFORMS] = {0};
-    unsigned count = 0;
+    unsigned count = UINT_MAX;
     const int result = CALL(run, api, clGetPlatformIDs, MOST_PLATFORMS, handles, &count);
     if (result == OPENCL_RESULT_NO_PLATFORM)
         return true;

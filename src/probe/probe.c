@@ -1,8 +1,10 @@
 #include "probe/probe.h"
 
+#include "os/shortage.h"
 #include "os/system.h"
 #include "probe/wire.h"
 
+#include <errno.h>
 #include <string.h>
 
 void probe_step(probe *run, const char *call)
@@ -70,20 +72,32 @@ bool probe_bind(probe *run, const char *names, void *functions)
     return true;
 }
 
+static bool ask_vendor(probe *run)
+{
+    switch (run->request->subject) {
+    case SUBJECT_CUDA:
+        return probe_cuda(run);
+    case SUBJECT_OPENCL:
+        return probe_opencl(run);
+    case SUBJECT_NVML:
+        return probe_nvml(run);
+    case SUBJECT_TRIAL_COMPILE:
+        return probe_trial_compile(run);
+    default:
+        return probe_library(run);
+    }
+}
+
 bool probe_subject(pool *memory, const probe_request *request, void *borrowed, facts *result)
 {
-    probe run = {memory, request, result, borrowed, NULL, request->file};
+    const unsigned mark = os_shortage_mark();
     result->state = STATE_OK;
-    switch (request->subject) {
-    case SUBJECT_CUDA:
-        return probe_cuda(&run);
-    case SUBJECT_OPENCL:
-        return probe_opencl(&run);
-    case SUBJECT_NVML:
-        return probe_nvml(&run);
-    case SUBJECT_TRIAL_COMPILE:
-        return probe_trial_compile(&run);
-    default:
-        return probe_library(&run);
+    const bool answered =
+        ask_vendor(&(probe){memory, request, result, borrowed, NULL, request->file});
+    const int shortage = memory->failed ? ENOMEM : os_shortage_since(mark);
+    if (shortage) {
+        *result = (facts){.source = result->source};
+        facts_fail(result, (fault){FAULT_NO_PROBE, shortage});
     }
+    return answered;
 }

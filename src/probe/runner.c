@@ -6,8 +6,9 @@
 #include "probe/worker.h"
 
 #include <errno.h>
+#include <signal.h>
 
-enum { SLOW_AFTER_MS = 2000 };
+enum { SLOW_AFTER_MS = 2000, SIGNAL_KILL = 9 };
 
 typedef struct {
     const probe_runner *runner;
@@ -56,17 +57,20 @@ static fault why_incomplete(const batch *running, const probe_job *job, const tr
     const os_child *child = &job->child;
     if (job->start_error)
         return (fault){FAULT_NO_PROBE, job->start_error, .detail = "no child process could start"};
-    if (child->error)
-        return (fault){FAULT_NO_PROBE, child->error, .detail = "the probe could not be heard"};
+    if (child->error || (child->ended && child->end.exit_status == OS_CHILD_GAVE_UP))
+        return (fault){FAULT_NO_PROBE, child->error ? child->error : ENOMEM};
     if (!child->ended && (child->channel >= 0 || os_now_ms() >= running->deadline_ms))
         return (fault){FAULT_TIMEOUT, running->runner->timeout_ms, or_else(heard->call, "start-up"),
                        or_else(heard->file, job->request.file), NULL};
+    /* Not the vendor's doing, but the out-of-memory killer's or a scheduler's. */
+    if (child->ended ? child->end.signal == SIGNAL_KILL || child->end.signal == SIGTERM
+                     : heard->call != NULL)
+        return (fault){FAULT_NO_PROBE, .detail = "the probe was killed"};
     if (!heard->call)
         return (fault){FAULT_NO_PROBE,
                        .file = pool_copy(running->memory, running->runner->launcher.program),
                        .detail = "the probe did not start, as when its file was replaced"};
-    if (!child->ended)
-        return (fault){FAULT_NO_PROBE, .detail = "the probe was killed"};
+
     const char *output = text_trim(running->memory, child->end.output);
     return (fault){child->end.signal ? FAULT_SIGNAL : FAULT_EXIT,
                    child->end.signal ? child->end.signal : child->end.exit_status, heard->call,
@@ -126,10 +130,12 @@ void probe_run_children(const probe_runner *runner, pool *memory, job_list jobs)
         opencl = (*job)->request.subject == SUBJECT_OPENCL ? *job : opencl;
     }
     probe_job *alone = opencl ? split_if_failing(&running, opencl) : NULL;
+    const bool opencl_had_ended = opencl && opencl->child.channel < 0;
     const int alone_count = alone ? opencl->facts.opencl.drivers.count : 0;
     collect(&running, running.deadline_ms);
     FOR_EACH (job, jobs)
-        read_result(&running, *job);
+        if (*job != opencl || !opencl_had_ended)
+            read_result(&running, *job);
     if (alone)
         merge_split(&running, opencl, alone, alone_count);
     FOR_EACH (child, running.children)

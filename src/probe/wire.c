@@ -4,6 +4,7 @@
 #include "os/child.h"
 #include "os/system.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MESSAGE_STEP = 'S', MESSAGE_PARTIAL = 'P', MESSAGE_COMPLETE = 'C', LONGEST_LIST = 65536 };
@@ -73,17 +74,23 @@ static writer encode(pool *memory, char kind, const field *fields, const void *r
     return out;
 }
 
+static void send_message(pool *memory, char kind, const field *fields, const void *record)
+{
+    const writer message = encode(memory, kind, fields, record);
+    if (memory->failed)
+        _Exit(OS_CHILD_GAVE_UP);
+    os_child_send(message.bytes, message.length);
+}
+
 void wire_send_step(pool *memory, const char *call, const char *file)
 {
-    const writer message = encode(memory, MESSAGE_STEP, step_fields, &(step){call, file});
-    os_child_send(message.bytes, message.length);
+    send_message(memory, MESSAGE_STEP, step_fields, &(step){call, file});
 }
 
 void wire_send_facts(pool *memory, int subject, const facts *gathered, bool complete)
 {
-    const char kind = complete ? MESSAGE_COMPLETE : MESSAGE_PARTIAL;
-    const writer message = encode(memory, kind, schema_of(subject), gathered);
-    os_child_send(message.bytes, message.length);
+    send_message(memory, complete ? MESSAGE_COMPLETE : MESSAGE_PARTIAL, schema_of(subject),
+                 gathered);
 }
 
 bool wire_facts_equal(pool *memory, int subject, const facts *left, const facts *right)

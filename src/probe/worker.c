@@ -33,7 +33,7 @@ static void work(char **arguments)
     const char *number = arguments[AT_SUBJECT];
     if (count < AT_PRELOAD || !text_read_number(&number, &subject) || subject >= SUBJECT_COUNT ||
         !text_equals(arguments[AT_IDENTITY], wire_identity(&memory, subject)))
-        return;
+        _Exit(memory.failed ? OS_CHILD_GAVE_UP : EXIT_FAILURE);
     const probe_request request = {subject,
                                    arguments[AT_LOAD_NAME],
                                    arguments[AT_FILE],
@@ -41,10 +41,7 @@ static void work(char **arguments)
                                    {(const char **)arguments + AT_PRELOAD, count - AT_PRELOAD}};
     facts gathered = {.source = SOURCE_CHILD};
     probe_subject(&memory, &request, NULL, &gathered);
-    if (memory.failed) {
-        gathered = (facts){.source = SOURCE_CHILD};
-        facts_fail(&gathered, (fault){FAULT_NO_PROBE, .detail = "the probe ran out of memory"});
-    }
+
     wire_send_facts(&memory, subject, &gathered, true);
 }
 

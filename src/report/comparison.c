@@ -111,9 +111,9 @@ static int largest_first(const void *left_item, const void *right_item)
     return left->arrival < right->arrival ? -1 : 1;
 }
 
-json_t *comparison_finish(json_t *groups)
+json_t *comparison_finish(pool *memory, json_t *groups)
 {
-    ranked_group *ranked = calloc(json_object_size(groups) + 1, sizeof *ranked);
+    ranked_group *ranked = pool_allocate(memory, json_object_size(groups) * sizeof *ranked);
     size_t count = 0;
     const char *key = NULL;
     json_t *group = NULL;
@@ -131,7 +131,6 @@ json_t *comparison_finish(json_t *groups)
                             "differences",
                             differences(json_object_get(ranked[0].group, "facts"),
                                         json_object_get(ranked[index].group, "facts"))));
-    free(ranked);
     json_decref(groups);
     return json_pack("{so}", "groups", list);
 }
@@ -161,6 +160,38 @@ static void print_files(FILE *out, pool *memory, const json_t *files, bool is_la
     fputc('\n', out);
 }
 
+/* Another release of a library brings other parts and copies with it, by the dozen. */
+static bool is_detail(const char *key)
+{
+    return text_starts_with(key, "installed.copies") || text_contains(key, ".parts[");
+}
+
+static void print_differences(FILE *out, pool *memory, const json_t *list)
+{
+    size_t index = 0;
+    const json_t *difference = NULL;
+    bool release_differs = false;
+    json_array_foreach (list, index, difference) {
+        const char *key = json_string_value(json_object_get(difference, "key"));
+        release_differs |= text_starts_with(key, "libraries.") && text_ends_with(key, ".version") &&
+                           !is_detail(key);
+    }
+    table rows = {.memory = memory};
+    int left_out = 0;
+    json_array_foreach (list, index, difference) {
+        const char *key = json_string_value(json_object_get(difference, "key"));
+        if (release_differs && is_detail(key))
+            left_out++;
+        else
+            TABLE_ROW(&rows, key, value_text(memory, json_object_get(difference, "value")),
+                      pool_format(memory, "usually %s",
+                                  value_text(memory, json_object_get(difference, "usual"))));
+    }
+    table_print(out, &rows, "  ");
+    if (left_out)
+        fprintf(out, "  and %d more, of parts and copies, which --json lists\n", left_out);
+}
+
 void comparison_print(FILE *out, pool *memory, const json_t *result)
 {
     const json_t *groups = json_object_get(result, "groups");
@@ -169,14 +200,6 @@ void comparison_print(FILE *out, pool *memory, const json_t *result)
     json_array_foreach (groups, place, group) {
         print_files(out, memory, json_object_get(group, "files"), place == 0,
                     json_array_size(groups) == 1);
-        table rows = {.memory = memory};
-        size_t index = 0;
-        const json_t *difference = NULL;
-        json_array_foreach (json_object_get(group, "differences"), index, difference)
-            TABLE_ROW(&rows, json_string_value(json_object_get(difference, "key")),
-                      value_text(memory, json_object_get(difference, "value")),
-                      pool_format(memory, "usually %s",
-                                  value_text(memory, json_object_get(difference, "usual"))));
-        table_print(out, &rows, "  ");
+        print_differences(out, memory, json_object_get(group, "differences"));
     }
 }

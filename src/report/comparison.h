@@ -7,6 +7,6 @@
 void comparison_add(pool *memory, json_t *groups, const char *file, const machine_report *report);
 
 /* Takes `groups`, and gives the document of `gpucheck diff --json`. */
-json_t *comparison_finish(json_t *groups);
+json_t *comparison_finish(pool *memory, json_t *groups);
 
 void comparison_print(FILE *out, pool *memory, const json_t *result);

@@ -44,10 +44,18 @@ static bool read_version(reading *state, const json_t *node, gpucheck_version *v
 static bool read_record(reading *state, const field *fields, const json_t *object, char *record);
 static bool read_value(reading *state, const field *each, const json_t *node, char *value);
 
+static bool is_list(reading *state, const json_t *array)
+{
+    if (!json_is_array(array))
+        return refuse(state, "is not a list");
+    return json_array_size(array) <= LONGEST_REPORT_LIST ||
+           refuse(state, "has more than 4096 items");
+}
+
 static bool read_list(reading *state, const field *list_field, const json_t *array, char *list)
 {
-    if (!json_is_array(array) || json_array_size(array) > LONGEST_REPORT_LIST)
-        return refuse(state, json_is_array(array) ? "has more than 4096 items" : "is not a list");
+    if (!is_list(state, array))
+        return false;
     for (size_t index = 0; index < json_array_size(array); index++) {
         char *item = list_add(state->memory, list, NULL, list_field->size);
         const json_t *node = json_array_get(array, index);
@@ -132,9 +140,10 @@ static void read_alternatives(reading *state, const json_t *document, machine *k
     const json_t *all = json_object_get(document, "alternatives");
     for (int library = FIRST_TOOLKIT_LIBRARY; library < LIBRARY_COUNT; library++) {
         const json_t *array = json_object_get(all, json_key_of(library));
-        for (size_t index = 0;
-             index < json_array_size(array) && index < LONGEST_REPORT_LIST && !state->problem;
-             index++) {
+        if (array && !json_is_null(array) && !state->problem)
+            within(state, "alternatives",
+                   within(state, json_key_of(library), is_list(state, array)));
+        for (size_t index = 0; index < json_array_size(array) && !state->problem; index++) {
             const alternative other = {library,
                                        read_subject(state, library, json_array_get(array, index))};
             if (within(state, "alternatives", other.facts))

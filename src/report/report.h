@@ -20,4 +20,3 @@ const char *report_verdict(const machine_report *report, int device);
 
 void report_print_heading(FILE *out, const char *title, bool colour);
 void report_print_text(FILE *out, pool *memory, const machine_report *report, bool colour);
-void report_print_findings(FILE *out, pool *memory, finding_list findings, bool colour);

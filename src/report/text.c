@@ -228,7 +228,7 @@ static void print_opencl(FILE *out, pool *memory, const facts *found)
     table_print(out, &rows, "  ");
 }
 
-void report_print_findings(FILE *out, pool *memory, finding_list findings, bool colour)
+static void print_findings(FILE *out, pool *memory, finding_list findings, bool colour)
 {
     static const int colours[] = {[GPUCHECK_SEVERITY_NOTE] = 36,
                                   [GPUCHECK_SEVERITY_WARNING] = 33,
@@ -260,5 +260,5 @@ void report_print_text(FILE *out, pool *memory, const machine_report *report, bo
         print_opencl(out, memory, known->of[SUBJECT_OPENCL]);
     }
     fputs(report->findings.count ? "\n" : "\nNo problems found.\n", out);
-    report_print_findings(out, memory, report->findings, colour);
+    print_findings(out, memory, report->findings, colour);
 }

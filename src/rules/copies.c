@@ -97,8 +97,7 @@ const char *advise_obtaining(judgement *trial, wanted_copy wanted, const locatio
     if (origin == ORIGIN_RPATH || origin == ORIGIN_OPTIONS)
         return SAY("put %s in %s", wanted.text, folder);
     if (has_no_nvidia_card(trial))
-        return SAY("none is needed for work on the CPU; a machine with a GPU will need %s",
-                   wanted.text);
+        return SAY("before this runs on a machine with a GPU, add %s", wanted.text);
     return SAY("install %s, or put its folder first on LD_LIBRARY_PATH", wanted.text);
 }
 

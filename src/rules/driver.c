@@ -41,11 +41,7 @@ static finding absent(judgement *trial)
 {
     const system_facts *system = consult_system(trial);
     if (has_no_nvidia_card(trial) && !(system->container && has_nvml(trial)))
-        return missing(
-            trial, "This machine has no NVIDIA GPU.",
-            system->slurm_job
-                ? "none is needed for work on the CPU; for a GPU, request one with `--gres=gpu:1`"
-                : "none is needed for work on the CPU");
+        return missing(trial, "This machine has no NVIDIA GPU.", advise_without_card(trial));
     const library_copy *unused = best_copy(trial, real_driver, NULL);
     if (unused)
         return finding_of(FINDING_LIBRARY_NOT_ON_PATH, SUBJECT_CUDA,
@@ -63,8 +59,8 @@ static finding absent(judgement *trial)
                        "install the nvidia-l4t-cuda package");
     if (!system->pci_gpus.count && !system->module.loaded)
         return missing(trial, "The loader finds no libcuda.so.1.",
-                       "none is needed for work on the CPU; `lspci -d 10de:` shows whether there "
-                       "is an NVIDIA GPU");
+                       "if `lspci -d 10de:` shows an NVIDIA GPU, it needs its driver; work on the "
+                       "CPU needs no change");
     if (system->module.loaded)
         return missing(trial, "The kernel module is loaded, but libcuda.so.1 is not there.",
                        advise_admin(trial, SAY("install the libraries of driver %s",

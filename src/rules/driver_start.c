@@ -187,16 +187,17 @@ static finding without_a_cause(judgement *trial, const facts *cuda)
         next =
             "look for nvgpu lines in the kernel log, and check that the user is in the group video";
     if (code_of(cuda))
-        return failed(
-            trial, FINDING_DRIVER_FAILED, cuda, SAY("Nothing here shows why. %s", choice),
-            has_no_nvidia_card(trial)
-                ? "none is needed for work on the CPU, as there is no NVIDIA GPU on the bus"
-                : next);
+        return failed(trial, FINDING_DRIVER_FAILED, cuda,
+                      SAY("%s %s",
+                          has_no_nvidia_card(trial) ? "This machine has no NVIDIA GPU."
+                                                    : "Nothing here shows why.",
+                          choice),
+                      has_no_nvidia_card(trial) ? advise_without_card(trial) : next);
     if (has_no_nvidia_card(trial))
         return as_missing_gpu(
             trial, finding_of(FINDING_NO_DEVICE, SUBJECT_CUDA,
                               "this machine has a CUDA driver library, but no NVIDIA GPU", NULL,
-                              "none is needed for work on the CPU"));
+                              advise_without_card(trial)));
     const char *visible = variable_value(cuda->cuda.variables, "CUDA_VISIBLE_DEVICES");
     return as_missing_gpu(
         trial,

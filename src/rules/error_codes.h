@@ -4,19 +4,19 @@
 #include "model/library.h"
 
 typedef enum {
-    FROM_PROGRAM,
-    FROM_SETUP,    /* the machine or the install can cause it */
-    FROM_START_UP, /* and a probe would meet it too */
+    FROM_UNKNOWN,
+    FROM_PROGRAM = 'P',
+    FROM_SETUP = 'S',    /* the machine or the install can cause it */
+    FROM_START_UP = 'U', /* and a probe would meet it too */
 } error_source;
 
 typedef struct {
-    short code;
-    unsigned char source;
-    char meaning[37];
+    error_source source;
+    const char *meaning;
 } error_code;
 
-/* Null if we do not know it. The runtime shares the driver's numbers. */
-const error_code *error_code_of(gpucheck_library library, int code);
+/* Zero if we do not know it. The runtime shares the driver's numbers. */
+error_code error_code_of(gpucheck_library library, int code);
 
 /* "error 999 (an unknown internal error)" */
 const char *error_code_text(pool *memory, gpucheck_library library, int code);

@@ -3,6 +3,7 @@
 #include "rules/copies.h"
 #include "rules/error_codes.h"
 #include "rules/place.h"
+#include "rules/unknown.h"
 #include "rules/wheels.h"
 
 #include <errno.h>
@@ -29,13 +30,6 @@ static const char *last_words(judgement *trial, const fault *cause)
     pool *memory = trial->memory;
     return SAY("It printed: %s",
                text_join(memory, text_split(memory, cause->detail, WHITESPACE), " "));
-}
-
-static const char *seconds_text(judgement *trial, int milliseconds)
-{
-    if (milliseconds % 1000)
-        return SAY("%d ms", milliseconds);
-    return SAY("%d s", milliseconds / 1000);
 }
 
 static const char *advise_repair(judgement *trial, int subject, const char *file)
@@ -154,37 +148,12 @@ static finding crashed(judgement *trial, int subject, const fault *cause, const 
                           : repair);
 }
 
-static finding timed_out(judgement *trial, int subject, const fault *cause, const char *file,
-                         const char *call)
+const char *count_refused(judgement *trial, const fault *cause)
 {
-    const char *pipe = subject == SUBJECT_CUDA ? consult_system(trial)->mps_pipe : NULL;
-    const char *if_stuck =
-        "the driver is stuck: see the kernel log, and take this node out of service";
-    if (pipe)
-        if_stuck = "restart the MPS control daemon";
-    else if (subject != SUBJECT_CUDA && subject != SUBJECT_NVML)
-        if_stuck = "that library or its file system is stuck";
-    return finding_of(
-        FINDING_PROBE_TIMEOUT, subject,
-        SAY("%s in %s did not return within %s", call, file, seconds_text(trial, cause->code)),
-        SAY("What it would have answered is not known.%s",
-            pipe ? SAY(" It goes through the MPS server at %s.", pipe) : ""),
-        SAY("raise GPUCHECK_TIMEOUT if this machine is slow; if it never returns, %s", if_stuck));
-}
-
-static finding no_probe(judgement *trial, int subject, const fault *cause)
-{
-    return finding_of(
-        FINDING_PROBE_UNAVAILABLE, subject,
-        SAY("could not check the GPU libraries: %s%s", or_else(cause->detail, "no probe ran"),
-            cause->code ? SAY(" (%s)", strerror(cause->code)) : ""),
-        cause->file ? SAY("The probe is %s.", cause->file) : NULL,
-        cause->file ? "restart the program"
-        : text_contains(cause->detail, "gpucheck-probe")
-            ? "ship it beside the library, or set build.probe"
-        : cause->code == EIO
-            ? "check the disks and mounts that hold the libraries"
-            : "lift the limit or sandbox rule that stops it, or set GPUCHECK_PROBE=in-process");
+    const int most = text_equals(cause->call, "clGetPlatformIDs") ? MOST_PLATFORMS : MOST_DEVICES;
+    return cause->code > 0
+               ? SAY("It counts %d, and gpucheck takes at most %d in all.", cause->code, most)
+               : NULL;
 }
 
 finding fault_problem(judgement *trial, int subject, const fault *cause)
@@ -194,6 +163,7 @@ finding fault_problem(judgement *trial, int subject, const fault *cause)
     const char *call = or_else(cause->call, "a call");
     const char *summary = SAY("%s in %s gave an impossible answer", call, file);
     const char *detail = NULL;
+    const char *fix = NULL;
     switch (cause->kind) {
     case FAULT_FILE:
         return damaged(trial, subject, cause, file);
@@ -207,7 +177,7 @@ finding fault_problem(judgement *trial, int subject, const fault *cause)
     case FAULT_TIMEOUT:
         return timed_out(trial, subject, cause, file, call);
     case FAULT_NO_PROBE:
-        return no_probe(trial, subject, cause);
+        return not_probed(trial, subject, cause);
     case FAULT_STUB:
         return finding_of(FINDING_LIBRARY_BROKEN, subject,
                           SAY("%s is a stub, and was ignored", file), NULL,
@@ -215,6 +185,12 @@ finding fault_problem(judgement *trial, int subject, const fault *cause)
     case FAULT_LOAD:
         summary = SAY("%s does not load", file);
         detail = SAY("The loader says: %s.", or_else(cause->detail, "nothing"));
+        /* The file is sound, but could not be mapped. */
+        if (text_contains(cause->detail, "failed to map") ||
+            text_contains(cause->detail, "cannot map"))
+            fix = consult_system(trial)->address_space_limited
+                      ? "lift the limit with `ulimit -v unlimited`"
+                      : "move it off any mount that has the option noexec, or free some memory";
         break;
     case FAULT_NO_SYMBOL:
         summary = SAY("%s has no %s", file, call);
@@ -224,18 +200,12 @@ finding fault_problem(judgement *trial, int subject, const fault *cause)
         summary = SAY("%s in %s returned %s", call, file,
                       error_code_text(trial->memory, library, cause->code));
         break;
-    case FAULT_NONE:
     case FAULT_NONSENSE:
+        detail = count_refused(trial, cause);
+        break;
+    case FAULT_NONE:
         break;
     }
     return finding_of(FINDING_LIBRARY_BROKEN, subject, summary, detail,
-                      advise_repair(trial, subject, file));
-}
-
-finding not_in_report(judgement *trial, int subject)
-{
-    return finding_of(
-        FINDING_PROBE_UNAVAILABLE, subject,
-        SAY("the report does not cover %s", library_info_of(subject_library(subject))->title), NULL,
-        "save it again with `gpucheck --all --json`");
+                      fix ? fix : advise_repair(trial, subject, file));
 }

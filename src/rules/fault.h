@@ -5,4 +5,5 @@
 
 finding fault_problem(judgement *trial, int subject, const fault *cause);
 
-finding not_in_report(judgement *trial, int subject);
+/* For FAULT_NONSENSE: the limit that a count is past, or null. */
+const char *count_refused(judgement *trial, const fault *cause);

@@ -1,5 +1,6 @@
 #include "rules/host_failure.h"
 
+#include "model/architecture.h"
 #include "rules/error_codes.h"
 #include "rules/health.h"
 #include "rules/place.h"
@@ -108,8 +109,7 @@ static finding by_cuda_code(judgement *trial, const host_failure *failure, const
     case 209:
         return call_failed(trial, failure, FINDING_NO_KERNEL_IMAGE,
                            SAY("A kernel was not built for %s.", name_cuda_device(trial, device)),
-                           SAY("use a build that includes sm_%d%d", device->capability.major,
-                               device->capability.minor));
+                           SAY("use a build that includes sm_%d", tenths_of(device->capability)));
     case 221:
         return jit_compiler_missing(trial);
     default:
@@ -130,8 +130,8 @@ static const finding *fault_of_machine(const judgement *trial)
 
 finding diagnose_host_failure(judgement *trial, const host_failure *failure)
 {
-    const error_code *known = error_code_of(failure->library, failure->code);
-    if (known && known->source == FROM_PROGRAM)
+    const error_source source = error_code_of(failure->library, failure->code).source;
+    if (source == FROM_PROGRAM)
         return call_failed(trial, failure, FINDING_CALL_FAILED,
                            "That error does not come from the set-up.",
                            "look at the call and its arguments");
@@ -151,7 +151,7 @@ finding diagnose_host_failure(judgement *trial, const host_failure *failure)
         found = by_cuda_code(trial, failure, fresh);
     if (found.severity)
         return found;
-    if (known && known->source == FROM_START_UP)
+    if (source == FROM_START_UP)
         return in_host(trial, failure,
                        consult_system(trial)->has_suspended && is_cuda
                            ? "The machine has been suspended, which likely cut this process off "

@@ -1,8 +1,8 @@
 #include "rules/devices.h"
 #include "rules/driver.h"
-#include "rules/fault.h"
 #include "rules/libraries.h"
 #include "rules/opencl.h"
+#include "rules/unknown.h"
 
 static void judge_cuda(judgement *trial)
 {
@@ -38,6 +38,13 @@ void judge(judgement *trial)
 
 const finding *judgement_obstacle(const judgement *judged)
 {
+    /* Without all of the evidence, another finding may give the wrong cause. */
+    for (int subject = SUBJECT_SYSTEM; subject < SUBJECT_COUNT; subject++) {
+        const facts *evidence = judged->machine->of[subject];
+        FOR_EACH (found, judged->findings)
+            if (evidence && evidence->fault.kind && found->kind == FINDING_PROBE_UNAVAILABLE)
+                return found;
+    }
     FOR_EACH (found, judged->findings)
         if (found->severity == GPUCHECK_SEVERITY_ERROR)
             return found;

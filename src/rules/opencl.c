@@ -6,6 +6,7 @@
 #include "rules/feature.h"
 #include "rules/opencl_setup.h"
 #include "rules/selection.h"
+#include "rules/unknown.h"
 #include "rules/wording.h"
 
 static finding no_device(judgement *trial, const facts *opencl)
@@ -74,7 +75,10 @@ static finding platform_problem(judgement *trial, const facts *opencl,
                    finding_of(FINDING_DRIVER_FAILED, SUBJECT_OPENCL,
                               SAY("the OpenCL platform %s cannot list its devices",
                                   or_else(platform->name, "unnamed")),
-                              SAY("clGetDeviceIDs gave %s.", how),
+                              or_else(platform->fault.kind == FAULT_NONSENSE
+                                          ? count_refused(trial, &platform->fault)
+                                          : NULL,
+                                      SAY("clGetDeviceIDs gave %s.", how)),
                               "see what `clinfo` says, and repair that driver"));
 }
 

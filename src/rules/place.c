@@ -1,9 +1,13 @@
 #include "rules/place.h"
 
+#include "rules/unknown.h"
+
 static const facts *consult_or_empty(judgement *trial, int subject)
 {
     static facts nothing;
     const facts *known = consult(trial, subject);
+    if (known && is_evidence(subject) && known->fault.kind)
+        report(trial, not_probed(trial, subject, &known->fault));
     return known ? known : &nothing;
 }
 
@@ -45,6 +49,14 @@ const char *advise_admin(judgement *trial, const char *step)
     if (system->container)
         return SAY("on the host, not in this container, %s; then start the container again", step);
     return system->slurm_job ? SAY("ask the cluster's administrators to %s", step) : step;
+}
+
+const char *advise_without_card(judgement *trial)
+{
+    const char *step = consult_system(trial)->slurm_job
+                           ? "request a GPU for the job with `--gres=gpu:1`"
+                           : "use a machine with an NVIDIA GPU";
+    return SAY("for CUDA, %s; work on the CPU needs no change", step);
 }
 
 const char *advise_requesting_gpu(judgement *trial)

@@ -16,6 +16,9 @@ const device_node *find_node(const system_facts *system, const char *path_prefix
 /* A step that needs the machine's root user: in a container or a job, someone else's to take. */
 const char *advise_admin(judgement *trial, const char *step);
 
+/* Where there is no NVIDIA card. */
+const char *advise_without_card(judgement *trial);
+
 /* How to give this container or job a GPU. */
 const char *advise_requesting_gpu(judgement *trial);
 

@@ -25,7 +25,8 @@ bool report(judgement *trial, finding found)
             return false;
     found =
         finding_escaped(trial->memory, trial->reword ? trial->reword(trial->memory, found) : found);
-    if (trial->scope & subject_bit(found.subject) && !repeats_earlier(trial, &found))
+    if ((is_evidence(found.subject) || trial->scope & subject_bit(found.subject)) &&
+        !repeats_earlier(trial, &found))
         LIST_ADD(trial->memory, &trial->findings, &found);
     return true;
 }

@@ -18,7 +18,6 @@ static header_file read_header(pool *memory, const char *folder, const char *pat
     size_t length = file.size < FIRST_PART ? (size_t)file.size : FIRST_PART;
     const bool read = !error && os_file_read(&file, 0, start, length);
     os_file_close(&file);
-    memory->failed |= os_error_is_shortage(error);
     if (!read || !length) {
         header.problem = read              ? "is empty"
                          : error == ENOENT ? "is a broken link"

@@ -23,13 +23,6 @@ static const file_format formats[] = {
     {"", "_", ".lib", "!<ar"},
 };
 
-static bool skip(const char **cursor, const char *text)
-{
-    const bool found = text_starts_with(*cursor, text);
-    *cursor += found ? strlen(text) : 0;
-    return found;
-}
-
 /* "cudnn" of libcudnn. */
 static const char *bare_name(component which)
 {
@@ -42,8 +35,8 @@ static bool is_named(const char *name, component which, const file_format *forma
 {
     *version = NO_VERSION;
     const bool version_is_last = !format->magics;
-    if (!skip(&name, format->prefix) || !skip(&name, bare_name(which)) ||
-        (version_is_last && !skip(&name, format->suffix)))
+    if (!text_skip(&name, format->prefix) || !text_skip(&name, bare_name(which)) ||
+        (version_is_last && !text_skip(&name, format->suffix)))
         return false;
     if (*name == *format->before_version && is_digit(name[1])) {
         name++;
@@ -136,6 +129,9 @@ static void read_contents(host *process, const elf_file *elf, component which, l
     const elf_links links = elf_read_links(elf);
     if (library_has_soname(component_info_of(which)->library, links.soname))
         file->soname = links.soname;
+    /* On phones and boards, libOpenCL is a link to the vendor's driver. */
+    else if (links.soname && which != COMPONENT_OPENCL)
+        file->problem = pool_format(process->memory, "is another library, %s", links.soname);
     FOR_EACH (needed, links.needed)
         if (library_has_soname(GPUCHECK_LIBRARY_CUDART, *needed))
             file->cuda = VERSION(version_in_file_name(*needed).major, -1);

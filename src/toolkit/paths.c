@@ -8,19 +8,9 @@
 
 #define DIGITS "0123456789"
 
-/* Quotes arrive as part of the value from a Docker env file, and from `set` on Windows. */
-static const char *unquoted(pool *memory, const char *text)
-{
-    text = text_trim(memory, text);
-    const size_t length = text ? strlen(text) : 0;
-    const bool quoted =
-        length >= 2 && strchr("'\"", *text) && strchr(text + 1, *text) == text + length - 1;
-    return quoted ? text_trim(memory, pool_copy_part(memory, text + 1, length - 2)) : text;
-}
-
 const char *variable_text(pool *memory, const char *name)
 {
-    return name ? or_else(unquoted(memory, os_variable(name)), NULL) : NULL;
+    return name ? or_else(text_unquoted(memory, os_variable(name)), NULL) : NULL;
 }
 
 /* Text goes by its bytes and numbers from high to low, so cuda-12.10 comes before cuda-12.9. */
@@ -66,11 +56,11 @@ text_list paths_in_list(pool *memory, const char *list)
 {
     text_list paths = {0};
     const text_list items =
-        text_split(memory, unquoted(memory, list), list && os_is_folder(list) ? "" : ",");
+        text_split(memory, text_unquoted(memory, list), list && os_is_folder(list) ? "" : ",");
     /* A shell expands ~ only at the start of the list. */
     const char *home = variable_text(memory, "HOME");
     FOR_EACH (item, items) {
-        const char *path = unquoted(memory, *item);
+        const char *path = text_unquoted(memory, *item);
         if (home && (text_equals(path, "~") || text_starts_with(path, "~/")))
             path = pool_format(memory, "%s%s", home, path + 1);
         if (*path)
@@ -96,7 +86,7 @@ text_list folders_named(pool *memory, const char *pattern)
     folder_listing listing = {.memory = memory};
     add_if_folder(&listing, pattern);
     if (!listing.folders.count)
-        memory->failed |= os_error_is_shortage(os_glob(pattern, add_if_folder, &listing));
+        os_glob(pattern, add_if_folder, &listing);
     return newest_first(listing.folders);
 }
 

@@ -1,6 +1,7 @@
 #include "toolkit/tool.h"
 
 #include "os/process.h"
+#include "os/shortage.h"
 #include "os/system.h"
 
 tool_result tool_run(search *run, text_list arguments)
@@ -14,8 +15,7 @@ tool_result tool_run(search *run, text_list arguments)
     os_trace("running %s", text_join(memory, arguments, " "));
 
     os_process_end end;
-    const int error = os_process_run(terminated, run->timeout_ms, &end);
-    memory->failed |= os_error_is_shortage(error);
+    const int error = os_note_error(os_process_run(terminated, run->timeout_ms, &end));
     tool_result result = {.output = or_empty(pool_take(memory, end.output))};
     if (end.output_cut)
         result.output = pool_format(memory, "%s\n(the rest is left out)", result.output);

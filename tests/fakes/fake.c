@@ -1,9 +1,12 @@
 #include "fake.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { PROBE_CHANNEL = 3 };
 
 static char own_name[64];
 
@@ -49,6 +52,10 @@ static bool act(const char *action, int *result)
         fake_crash();
     if (strcmp(action, "abort") == 0)
         say(stderr, "fake: \033[31mgiving up\n"), abort();
+    if (strcmp(action, "killed") == 0)
+        raise(SIGTERM);
+    while (strcmp(action, "flood-channel") == 0)
+        (void)!write(PROBE_CHANNEL, (char[4096]){0}, 4096);
     if (strcmp(action, "exit") == 0)
         exit(0);
     while (strcmp(action, "hang") == 0)

@@ -1,8 +1,8 @@
 /* What the fake vendor libraries share. A fake proves our logic, not a driver's behaviour.
  *
  * A copy named libNAME.so* reads the variables libNAME_KEY. Every fake has the key "fault":
- * FUNCTION:ACTION, where the action is crash, abort, exit, hang, print, flood, daemon, slow,
- * untouched (succeed and write nothing), or a number to return. */
+ * FUNCTION:ACTION, where the action is crash, abort, exit, killed, hang, print, flood,
+ * flood-channel, daemon, slow, untouched (succeed and write nothing), or a number to return. */
 #pragma once
 
 #include <stdbool.h>

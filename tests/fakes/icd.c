@@ -1,5 +1,5 @@
 /* A fake OpenCL driver with one platform, for the real loader to load. Keys: devices (0 or 1),
- * name, version, extensions, double_config (-1 fails the query), c_fp64, clash. */
+ * name, version, extensions, double_config (-1 fails the query), c_fp64, clash, unterminated. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include "fake.h"
 
@@ -28,7 +28,7 @@ static cl_int give(const void *bytes, size_t length, size_t room, void *value, s
 }
 
 #define GIVE(bytes, length) give(bytes, length, room, value, size)
-#define GIVE_TEXT(text) GIVE(text, strlen(text) + 1)
+#define GIVE_TEXT(text) GIVE(text, strlen(text) + !fake_number("unterminated", 0))
 
 static cl_int platform_info(cl_platform_id id, cl_platform_info which, size_t room, void *value,
                             size_t *size)

@@ -8,10 +8,15 @@
 
 #include "probe/nvml_api.h"
 
-enum { NOT_FOUND = 6, GPU_LOST = 15 };
+enum { INVALID_ARGUMENT = 2, NOT_FOUND = 6, GPU_LOST = 15 };
 
 static char gpus[64];
 static char instances[8];
+
+/* As the real one does. */
+#define REFUSE_NULL(handle)                                                                        \
+    if (!(handle))                                                                                 \
+    return INVALID_ARGUMENT
 
 static int physical_index(const char *handle)
 {
@@ -22,24 +27,28 @@ static int physical_index(const char *handle)
 int nvmlInit_v2(void)
 {
     FAKE_ENTER();
-    snprintf(gpus, sizeof gpus, "%s", fake_setting("devices", "o"));
     return 0;
 }
 
 int nvmlDeviceGetCount_v2(unsigned *count)
 {
+    FAKE_ENTER();
+    snprintf(gpus, sizeof gpus, "%s", fake_setting("devices", "o"));
     *count = (unsigned)strlen(gpus);
     return 0;
 }
 
 int nvmlDeviceGetHandleByIndex_v2(unsigned index, void **handle)
 {
+    FAKE_ENTER();
     *handle = &gpus[index];
     return gpus[index] == 'l' ? GPU_LOST : 0;
 }
 
 int nvmlDeviceGetUUID(void *handle, char *text, unsigned size)
 {
+    FAKE_ENTER();
+    REFUSE_NULL(handle);
     if ((uintptr_t)handle - (uintptr_t)instances < sizeof instances) {
         snprintf(text, size, "MIG-%td", (char *)handle - instances);
         return 0;
@@ -52,40 +61,48 @@ int nvmlDeviceGetUUID(void *handle, char *text, unsigned size)
 
 int nvmlDeviceGetPciInfo_v3(void *handle, nvml_pci *pci)
 {
+    FAKE_ENTER();
+    REFUSE_NULL(handle);
     *pci = (nvml_pci){.bus = 0x10 + (unsigned)physical_index(handle)};
     return 0;
 }
 
 int nvmlDeviceGetMigMode(void *handle, unsigned *mode, unsigned *pending)
 {
+    FAKE_ENTER();
+    REFUSE_NULL(handle);
     *mode = *pending = *(char *)handle == 'm';
     return 0;
 }
 
 int nvmlDeviceGetMaxMigDeviceCount(void *handle, unsigned *count)
 {
-    (void)handle;
+    FAKE_ENTER();
+    REFUSE_NULL(handle);
     *count = 7;
     return 0;
 }
 
 int nvmlDeviceGetMigDeviceHandleByIndex(void *handle, unsigned index, void **instance)
 {
-    (void)handle;
+    FAKE_ENTER();
+    REFUSE_NULL(handle);
     *instance = &instances[index];
     return (long)index < fake_number("instances", 0) ? 0 : NOT_FOUND;
 }
 
 int nvmlDeviceGetGpuFabricInfo(void *handle, nvml_fabric *fabric)
 {
-    (void)handle;
+    FAKE_ENTER();
+    REFUSE_NULL(handle);
     fabric->state = (unsigned char)fake_number("fabric", 0);
     return 0;
 }
 
 int nvmlDeviceGetComputeRunningProcesses_v3(void *handle, unsigned *count, nvml_process *processes)
 {
-    (void)handle;
+    FAKE_ENTER();
+    REFUSE_NULL(handle);
     processes->id = (unsigned)fake_number("holder", 0);
     *count = processes->id != 0;
     return 0;

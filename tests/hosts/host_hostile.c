@@ -8,11 +8,13 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 static pthread_t prober;
+static void *hoard;
 
 static void reap_all(int number)
 {
@@ -54,6 +56,19 @@ static void count_without_stdio(void)
         still_open += fcntl(file, F_GETFD) >= 0;
     dup2(out, STDOUT_FILENO);
     printf("%s %d, %d open\n", gpucheck_status_text(status), count, still_open);
+}
+
+static void limit_data(rlim_t bytes)
+{
+    setrlimit(RLIMIT_DATA, &(struct rlimit){bytes, RLIM_INFINITY});
+}
+
+static void fill_memory(void)
+{
+    limit_data(4096);
+    for (size_t size = 4096; size >= sizeof hoard; size -= sizeof hoard)
+        for (void **block; (block = malloc(size)); hoard = block)
+            *block = hoard;
 }
 
 static void *count_and_print(void *unused)
@@ -104,6 +119,12 @@ bool run_hostile_step(const char *step, char *value)
         raise(SIGKILL);
     else if (IS("count-with-copy"))
         count_with_copy(value);
+    else if (IS("fill-memory"))
+        fill_memory();
+    else if (IS("free-memory"))
+        limit_data(RLIM_INFINITY);
+    else if (IS("failures"))
+        ((void (*)(bool))dlsym(RTLD_DEFAULT, "failures_arm"))(*value == '1');
     else if (IS("privileged"))
         printf("privileged %lu\n", getauxval(AT_SECURE));
     else

@@ -4,6 +4,8 @@
 
 #include "os/file.h"
 
+#include <string.h>
+
 #define RUNPATH "-Wl,--enable-new-dtags,-rpath,$ORIGIN/deps"
 
 static const char *verdicts_on(const char *gpus, const char *path)
@@ -291,4 +293,21 @@ TEST(a_cudnn_past_the_tables_is_judged_by_its_contents)
     set_variable("libcudnn_version", "91900");
     GPUCHECK("check", "--json", "--need", "cudnn");
     expect_json("libraries.cudnn.targets", "(absent)");
+}
+
+TEST(gpu_code_is_found_at_the_end_of_a_long_chain_of_libraries)
+{
+    enum { LINKS = 600 };
+    with_fake_gpus("9.0");
+    stage_library(TEXT("chain/lib%03d.so", LINKS), linked(1, "sm_70"), "");
+    size_t size = 0;
+    char *bytes = (char *)read_whole(stage_library("link.so", "", linking("lib000.so")), &size);
+    char *needed = memmem(bytes, size, "lib000.so", strlen("lib000.so"));
+    for (int index = 0; index < LINKS; index++) {
+        memcpy(needed, TEXT("lib%03d.so", index + 1), sizeof "lib000.so");
+        stage_bytes(TEXT("chain/lib%03d.so", index), bytes, size);
+    }
+    add_to_library_path(staged("chain"));
+    GPUCHECK("check", "--json", "chain/lib000.so");
+    expect_findings("error:no-kernel-image");
 }

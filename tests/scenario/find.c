@@ -273,11 +273,21 @@ TEST(find_never_returns_a_damaged_library_or_a_stub)
     expect_json("cudnn_full_version", "9.1.0");
 }
 
+TEST(find_refuses_another_library_under_the_right_name)
+{
+    stage_cudnn("dnn", "9.1.0");
+    stage_copy("dnn/lib/libcudnn.so.9.1.0", built("tests/fakes/libcuda.so.1"));
+    FIND("cudnn", "--path", "dnn");
+    expect_refusal("libcudnn.so.9.1.0 is another library, libcuda.so.1");
+}
+
 TEST(find_refuses_a_header_and_a_library_that_differ)
 {
     stage_cudnn("dnn", "9.1.0");
     stage_header("dnn/include/cudnn_version.h", "CUDNN", "9.10.2");
     FIND("cudnn", "--path", "dnn", "--json");
+    expect_json("failed.0", "cudnn");
+    FIND("cudnn", "--path", "dnn");
     expect_refusal(TEXT("libcudnn.so.9.1.0 is version 9.1.0, but %s is 9.10.2",
                         staged("dnn/include/cudnn_version.h")));
     stage_link("dnn/lib/libcudnn.so", "libcudnn.so.9.1.0");

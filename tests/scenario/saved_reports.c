@@ -198,3 +198,44 @@ TEST(diff_groups_like_machines_and_shows_how_the_odd_one_differs)
     expect_contains(ran.err, "bad.json");
     expect_json("groups.1.differences.0.usual", "9.19.0");
 }
+
+TEST(diff_sums_up_the_copies_that_come_with_another_release)
+{
+    with_fake_library("libcudnn.so.9", "91900");
+    const char *first = save("a.json");
+    set_variable("libcudnn_version", "91002");
+    stage_copy("lib/libcudnn.so.8", staged("lib/libcudnn.so.9"));
+    const char *second = save("b.json");
+    GPUCHECK("diff", first, second);
+    expect_contains(ran.out, "usually 9.19.0");
+    expect_contains(ran.out, "more, of parts and copies");
+    expect_lacks(ran.out, "installed.copies");
+    GPUCHECK("diff", "--json", first, second);
+    expect_contains(ran.out, "installed.copies");
+}
+
+TEST(a_replay_cannot_tell_of_a_library_that_the_report_lacks)
+{
+    const char *report = save("a.json");
+    GPUCHECK("--from", report, "--only", "cufft");
+    expect_status(3);
+    expect_contains(ran.out, "the report does not cover cuFFT");
+    GPUCHECK("--from", report, "--all");
+    expect_status(3);
+    GPUCHECK("--from", report, "--only", "nccl");
+    expect_status(0);
+    expect_contains(ran.out, "not found: NCCL\n");
+}
+
+TEST(too_many_alternatives_are_refused_like_any_long_list)
+{
+    text_list items = {0};
+    while (items.count <= 4096)
+        text_list_add(test_memory, &items, "{\"status\": \"ok\"}");
+    GPUCHECK("--from",
+             stage_text("long.json", TEXT("{\"schema\": 1, \"cuda\": {\"status\": \"absent\"}, "
+                                          "\"alternatives\": {\"cudnn\": [%s]}}",
+                                          text_join(test_memory, items, ","))));
+    expect_status(2);
+    expect_contains(ran.err, "\"alternatives.cudnn\" has more than 4096 items");
+}

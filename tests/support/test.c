@@ -56,6 +56,6 @@ int main(int count, char **arguments)
         const int failures = _cmocka_run_group_tests(arguments[1], &tests[index], 1, NULL, NULL);
         return failures || !skipped ? failures : EXIT_SKIPPED;
     }
-    fprintf(stderr, "no test %s; with no argument, they are listed\n", arguments[1]);
+    fprintf(stderr, "no test %s; %s alone lists them\n", arguments[1], arguments[0]);
     return EXIT_FAILURE;
 }

@@ -131,7 +131,10 @@ static void take_end(os_child *child)
     memcpy(&child->end, child->received + child->length - sizeof child->end, sizeof child->end);
     child->ended = child->end.marker == CHILD_END_MARKER;
     child->end.output[sizeof child->end.output - 1] = '\0';
-    child->length -= child->ended ? sizeof child->end : 0;
+    if (child->ended) {
+        child->length -= sizeof child->end;
+        child->error = child->end.error;
+    }
 }
 
 static void receive(os_child *child)

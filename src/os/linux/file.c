@@ -1,5 +1,7 @@
 #include "os/file.h"
 
+#include "os/shortage.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -16,14 +18,14 @@ int os_file_open(os_file *file, const char *path)
     /* Merely opening a device can have effects. */
     struct stat status;
     if (stat(path, &status) != 0)
-        return errno;
+        return os_note_read_error(errno);
     if (!S_ISREG(status.st_mode))
         return EISDIR;
     file->size = (uint64_t)status.st_size;
     do
         file->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     while (file->descriptor < 0 && errno == EINTR);
-    return file->descriptor < 0 ? errno : 0;
+    return file->descriptor < 0 ? os_note_read_error(errno) : 0;
 }
 
 /* Returns the count read, which is short only at the end of the file; or -1. */
@@ -44,8 +46,12 @@ static ssize_t read_at(const os_file *file, uint64_t offset, char *buffer, size_
 
 bool os_file_read(const os_file *file, uint64_t offset, void *buffer, size_t size)
 {
-    return offset <= file->size && size <= file->size - offset &&
-           read_at(file, offset, buffer, size) == (ssize_t)size;
+    if (offset > file->size || size > file->size - offset)
+        return false;
+    const ssize_t count = read_at(file, offset, buffer, size);
+    if (count < 0)
+        os_note_read_error(errno);
+    return count == (ssize_t)size;
 }
 
 void os_file_close(os_file *file)
@@ -71,7 +77,7 @@ char *os_read_file(const char *path, size_t limit, size_t *length)
         text = grown ? grown : text;
         const ssize_t count = grown ? read_at(&file, used, text + used, capacity - used) : -1;
         if (count < 0) {
-            error = errno;
+            error = os_note_error(errno);
             break;
         }
         used += (size_t)count;
@@ -90,21 +96,31 @@ char *os_read_file(const char *path, size_t limit, size_t *length)
     return NULL;
 }
 
+static bool succeeded(int result)
+{
+    if (result < 0)
+        os_note_error(errno);
+    return result >= 0;
+}
+
 bool os_name_exists(const char *path)
 {
     struct stat status;
-    return lstat(path, &status) == 0;
+    return succeeded(lstat(path, &status));
 }
 
 bool os_is_folder(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return succeeded(stat(path, &status)) && S_ISDIR(status.st_mode);
 }
 
 char *os_real_path(const char *path)
 {
-    return realpath(path, NULL);
+    char *real = realpath(path, NULL);
+    if (!real)
+        os_note_error(errno);
+    return real;
 }
 
 char *os_read_link(const char *path)
@@ -112,6 +128,7 @@ char *os_read_link(const char *path)
     char *target = calloc(PATH_MAX + 1, 1);
     if (target && readlink(path, target, PATH_MAX) > 0)
         return target;
+    os_note_error(errno);
     free(target);
     return NULL;
 }
@@ -121,6 +138,8 @@ void os_each_group(void (*visit)(void *context, int group), void *context)
     visit(context, (int)getegid());
     const int room = getgroups(0, NULL);
     gid_t *groups = room > 0 ? calloc((size_t)room, sizeof *groups) : NULL;
+    if (room > 0 && !groups)
+        os_note_error(ENOMEM);
     const int count = groups ? getgroups(room, groups) : 0;
     for (int index = 0; index < count; index++)
         if (groups[index] != getegid())
@@ -138,14 +157,14 @@ static void strike_if_ours(void *wanted, int group)
 int os_examine_node(const char *path, os_node *node)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (!succeeded(stat(path, &status)))
         return errno;
     int foreign_group = (int)status.st_gid;
     os_each_group(strike_if_ours, &foreign_group);
     const int shift = status.st_uid == geteuid() ? 6 : foreign_group < 0 ? 3 : 0;
-    *node =
-        (os_node){status.st_mode & 0777, (int)status.st_uid, (int)status.st_gid,
-                  access(path, R_OK | W_OK) == 0 ? 0 : errno, (status.st_mode >> shift & 6) == 6};
+    *node = (os_node){status.st_mode & 0777, (int)status.st_uid, (int)status.st_gid,
+                      succeeded(access(path, R_OK | W_OK)) ? 0 : errno,
+                      (status.st_mode >> shift & 6) == 6};
     return 0;
 }
 
@@ -163,7 +182,7 @@ int os_list_folder(const char *path, void (*visit)(void *context, const char *na
 {
     struct dirent **entries = NULL;
     const int count = scandir(path, &entries, is_visible, by_bytes);
-    if (count < 0)
+    if (!succeeded(count))
         return errno;
     for (int index = 0; index < count; index++) {
         visit(context, entries[index]->d_name);
@@ -178,23 +197,23 @@ static int by_path(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-int os_glob(const char *pattern, void (*visit)(void *context, const char *path), void *context)
+/* Without this, glob passes over a folder that it has no descriptor for. */
+static int note_unlisted(const char *path, int error)
+{
+    (void)path;
+    os_note_error(error);
+    return 0;
+}
+
+void os_glob(const char *pattern, void (*visit)(void *context, const char *path), void *context)
 {
     glob_t matches = {0};
-    const int result = glob(pattern, GLOB_NOSORT | GLOB_NOESCAPE, NULL, &matches);
+    const int result = glob(pattern, GLOB_NOSORT | GLOB_NOESCAPE, note_unlisted, &matches);
     if (result == 0)
         qsort(matches.gl_pathv, matches.gl_pathc, sizeof *matches.gl_pathv, by_path);
     for (size_t index = 0; result == 0 && index < matches.gl_pathc; index++)
         visit(context, matches.gl_pathv[index]);
     globfree(&matches);
-    return result == GLOB_NOSPACE ? ENOMEM : 0;
-}
-
-int os_spare_descriptor(void)
-{
-    const int descriptor = open("/", O_PATH | O_CLOEXEC);
-    if (descriptor < 0)
-        return os_error_is_shortage(errno) ? errno : 0;
-    close(descriptor);
-    return 0;
+    if (result == GLOB_NOSPACE)
+        os_note_error(ENOMEM);
 }

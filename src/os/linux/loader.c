@@ -1,9 +1,11 @@
 #include "os/loader.h"
 
+#include "os/linux/loader_error.h"
 #include "os/linux/modules.h"
+#include "os/shortage.h"
 
 #include <dlfcn.h>
-#include <inttypes.h>
+#include <errno.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -95,14 +97,16 @@ uint64_t os_load_generation(void)
 static char *mapped_path(uintptr_t address)
 {
     FILE *maps = fopen("/proc/self/maps", "re");
-    if (!maps)
+    if (!maps) {
+        os_note_error(errno);
         return NULL;
+    }
     char *line = NULL;
     char *path = NULL;
     for (size_t size = 0; getline(&line, &size, maps) > 0;) {
         char *cursor = NULL;
-        const uintptr_t start = strtoumax(line, &cursor, 16);
-        if (address < start || address >= strtoumax(cursor + 1, NULL, 16))
+        const uintptr_t start = strtoul(line, &cursor, 16);
+        if (address < start || address >= strtoul(cursor + 1, NULL, 16))
             continue;
         const char *name = strchr(line, '/');
         path = name ? strndup(name, strcspn(name, "\n")) : NULL;
@@ -153,6 +157,22 @@ bool os_find_loader(char **path)
     return *path || !is_there;
 }
 
+/* After a failed malloc the loader may name no file, or say "no such file". Its own errno comes
+ * only as text. */
+const char *loader_error(void)
+{
+    static const unsigned char causes[] = {ENOMEM, EMFILE, ENFILE, EIO};
+    const bool malloc_failed = errno == ENOMEM;
+    const char *error = dlerror();
+    if (malloc_failed || (error && !strchr(error, ':')))
+        error = strerror(ENOMEM);
+    error = error ? error : "";
+    for (size_t index = 0; index < sizeof causes; index++)
+        if (strstr(error, strerror(causes[index])))
+            os_note_read_error(causes[index]);
+    return error;
+}
+
 void *os_library_borrow(const char *name)
 {
     void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
@@ -169,8 +189,9 @@ void os_library_return(void *library)
 void *os_library_load(const char *name, const char **error)
 {
     /* With lazy binding, a missing symbol ends the process at the call. */
+    errno = 0;
     void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-    *error = library ? NULL : dlerror();
+    *error = library ? NULL : loader_error();
     return library;
 }
 

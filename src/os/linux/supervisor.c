@@ -20,17 +20,24 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-void os_child_send(const void *bytes, size_t length)
+static bool send_all(const void *bytes, size_t length)
 {
     for (const char *cursor = bytes; length;) {
         const ssize_t count = send(CHILD_CHANNEL, cursor, length, MSG_NOSIGNAL);
         if (count < 0 && errno == EINTR)
             continue;
         if (count < 0)
-            return;
+            return false;
         cursor += count;
         length -= (size_t)count;
     }
+    return true;
+}
+
+void os_child_send(const void *bytes, size_t length)
+{
+    if (!send_all(bytes, length))
+        _Exit(OS_CHILD_GAVE_UP);
 }
 
 /* Those marked close-on-exec were opened in this process, by a preloaded library. */
@@ -119,7 +126,7 @@ static void become_worker(pid_t supervisor, const sigset_t *blocked, int output)
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != supervisor)
-        _exit(EXIT_FAILURE);
+        _Exit(EXIT_FAILURE);
     sigprocmask(SIG_UNBLOCK, blocked, NULL);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
@@ -142,25 +149,27 @@ void os_child_serve(char **arguments, void (*work)(char **arguments))
     const pid_t supervisor = getpid();
     int output[2];
     const pid_t worker = signals >= 0 && pipe2(output, O_CLOEXEC) == 0 ? fork() : -1;
-    if (worker < 0)
-        _exit(EXIT_FAILURE);
+    os_child_end end = {.marker = CHILD_END_MARKER};
+    if (worker < 0) {
+        end.error = errno;
+        os_child_send(&end, sizeof end);
+        _Exit(EXIT_FAILURE);
+    }
     if (worker == 0) {
         become_worker(supervisor, &child_signal, output[1]);
         work(arguments + 3);
         /* Vendors' exit handlers are slow, and some crash. */
-        _exit(EXIT_SUCCESS);
+        _Exit(EXIT_SUCCESS);
     }
     setpgid(worker, worker);
     close(output[1]);
-
-    os_child_end end = {.marker = CHILD_END_MARKER};
     const bool ended = watch(worker, signals, output[0], deadline_ms, &end);
     kill(-worker, SIGKILL);
     kill(worker, SIGKILL);
     if (ended)
-        os_child_send(&end, sizeof end);
+        send_all(&end, sizeof end);
     /* Ends the stream even if a grandchild still holds it. */
     shutdown(CHILD_CHANNEL, SHUT_RDWR);
     reap_all(signals);
-    _exit(EXIT_SUCCESS);
+    _Exit(EXIT_SUCCESS);
 }

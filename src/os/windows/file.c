@@ -1,7 +1,9 @@
 #include "os/file.h"
 
+#include "os/shortage.h"
 #include "os/windows/wide.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
@@ -12,7 +14,9 @@ static HANDLE open_path(const char *path, DWORD access)
     HANDLE handle = wide ? CreateFileW(wide, access, SHARE_ALL, NULL, OPEN_EXISTING,
                                        FILE_FLAG_BACKUP_SEMANTICS, NULL)
                          : INVALID_HANDLE_VALUE;
-    errno = wide ? errno_of(GetLastError()) : ENOMEM;
+    errno = handle != INVALID_HANDLE_VALUE
+                ? 0
+                : os_note_read_error(wide ? errno_of(GetLastError()) : ENOMEM);
     free(wide);
     return handle;
 }
@@ -21,6 +25,8 @@ static DWORD attributes_of(const char *path)
 {
     wchar_t *wide = wide_path(path);
     const DWORD attributes = wide ? GetFileAttributesW(wide) : INVALID_FILE_ATTRIBUTES;
+    if (!wide)
+        os_note_error(ENOMEM);
     free(wide);
     return attributes;
 }
@@ -71,7 +77,7 @@ char *os_read_file(const char *path, size_t limit, size_t *length)
     if (!error)
         return text;
     free(text);
-    errno = error;
+    errno = os_note_error(error);
     return NULL;
 }
 
@@ -96,15 +102,11 @@ char *os_real_path(const char *path)
     char *real = wide && count && GetFinalPathNameByHandleW(handle, wide, count + 1, 0)
                      ? narrow_path(wide)
                      : NULL;
-    errno = count ? ENOMEM : EINVAL;
+    if (!real)
+        errno = os_note_error(count ? ENOMEM : EINVAL);
     free(wide);
     CloseHandle(handle);
     return real;
-}
-
-int os_spare_descriptor(void)
-{
-    return 0;
 }
 
 /* Windows has none of what the remaining three look at. */

@@ -1,6 +1,7 @@
 /* Listing folders, and shell patterns. */
 #include "os/file.h"
 
+#include "os/shortage.h"
 #include "os/windows/wide.h"
 
 #include <stdlib.h>
@@ -35,7 +36,7 @@ int os_list_folder(const char *path, void (*visit)(void *context, const char *na
     free(pattern);
     free(wide);
     if (error)
-        return error;
+        return os_note_error(error);
     name_list list = {0};
     do
         error = entry.cFileName[0] == L'.' || add_name(&list, entry.cFileName) ? 0 : ENOMEM;
@@ -49,7 +50,7 @@ int os_list_folder(const char *path, void (*visit)(void *context, const char *na
         free(list.names[index]);
     }
     free(list.names);
-    return error;
+    return os_note_error(error);
 }
 
 static int folded(char character)
@@ -124,9 +125,9 @@ static void expand(const expansion *state)
         *state->error = ENOMEM;
 }
 
-int os_glob(const char *pattern, void (*visit)(void *context, const char *path), void *context)
+void os_glob(const char *pattern, void (*visit)(void *context, const char *path), void *context)
 {
     int error = 0;
     expand(&(expansion){"", pattern, visit, context, &error});
-    return error;
+    os_note_error(error);
 }

@@ -1,10 +1,14 @@
+#include "os/linux/loader_error.h"
 #include "os/loader.h"
+#include "os/shortage.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const bool os_searches_as_executable = false;
 
@@ -40,12 +44,17 @@ bool os_load_error_means_absent(const char *name, const char *error)
 
 bool os_loader_may_find(const char *soname)
 {
+    /* Without a spare descriptor, the loader would remember the host's folders as missing. */
+    const int spare = open("/", O_PATH | O_CLOEXEC);
+    if (spare >= 0)
+        close(spare);
+    else if (errno == EMFILE || errno == ENFILE)
+        return !os_note_error(errno);
+    errno = 0;
     void *library = dlopen(soname, RTLD_LAZY | RTLD_NOLOAD);
     if (library) {
         dlclose(library);
         return true;
     }
-    const char *error = dlerror();
-    const bool absent = error && os_load_error_means_absent(soname, error);
-    return !absent;
+    return !os_load_error_means_absent(soname, loader_error());
 }

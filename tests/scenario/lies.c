@@ -1,0 +1,151 @@
+/* Drivers that lie, leave things out, or end the process. */
+#include "support/system.h"
+
+#include <string.h>
+
+static void with_every_driver(void)
+{
+    with_fake_gpus("9.0");
+    with_fake_nvml("o");
+    with_fake_library("libcudnn.so.7", "7605");
+    with_fake_library("libnccl.so.2", "22809");
+    with_fake_icd("libone");
+}
+
+#define REPORT() GPUCHECK("--json", "--only", "cuda,nvml,cudnn,nccl,opencl")
+
+/* The functions with that prefix that a healthy report calls. */
+static text_list calls_of(const char *prefix)
+{
+    REPORT();
+    const text_list logged = text_split(test_memory, read_whole(staged("calls"), NULL), "\n");
+    text_list calls = {0};
+    FOR_EACH (call, logged)
+        if (text_starts_with(*call, prefix) && !text_list_has(calls, *call))
+            text_list_add(test_memory, &calls, *call);
+    assert_true(calls.count > 0);
+    return calls;
+}
+
+static const struct {
+    const char *variable, *prefix, *subject;
+} drivers[] = {
+    {"libcuda_fault", "cuD", "cuda"},
+    {"libcuda_fault", "cuInit", "cuda"},
+    {"libnvidia-ml_fault", "nvml", "nvml"},
+    {"libcudnn_fault", "cudnn", "libraries.cudnn"},
+    {"libnccl_fault", "nccl", "libraries.nccl"},
+    {"libone_fault", "list_devices", "opencl"},
+    {"libone_fault", "device_info", "opencl"},
+};
+
+static void misbehave_at_each_call(const char *action, void (*expect)(const char *subject))
+{
+    for (int index = 0; index < COUNT_OF(drivers); index++) {
+        const text_list calls = calls_of(drivers[index].prefix);
+        FOR_EACH (call, calls) {
+            set_variable(drivers[index].variable, TEXT("%s:%s", *call, action));
+            REPORT();
+            assert_true(ran.status <= 1);
+            expect_silence();
+            expect(drivers[index].subject);
+        }
+        set_variable(drivers[index].variable, NULL);
+    }
+}
+
+static void expect_crash_named(const char *subject)
+{
+    expect_json(TEXT("%s.status", subject), "broken");
+    expect_finding_names("probe-crashed", staged(""));
+}
+
+TEST(a_driver_may_end_the_process_at_any_call)
+{
+    with_every_driver();
+    misbehave_at_each_call("exit", expect_crash_named);
+    misbehave_at_each_call("abort", expect_crash_named);
+}
+
+/* Each fact is the true one or is not given, and a driver that is "ok" has its device. */
+static void expect_nothing_made_up(const char *subject)
+{
+    static const char *const truths[][2] = {
+        {"cuda.driver.cuda_version", "13.0"},
+        {"cuda.devices.0.name", "Fake GPU 9.0"},
+        {"cuda.devices.0.compute_capability", "9.0"},
+        {"cuda.devices.0.pci_id", "0000:10:00.0"},
+        {"cuda.devices.0.uuid", "GPU-01010101-0101-0101-0101-010101010101"},
+        {"cuda.devices.0.fp64", "true"},
+        {"nvml.devices.0.pci_id", "0000:10:00.0"},
+        {"nvml.devices.0.uuid", "GPU-01010101-0101-0101-0101-010101010101"},
+        {"libraries.cudnn.version", "7.6.5"},
+        {"opencl.devices.0.name", "Fake device"},
+        {"opencl.devices.0.fp64", "true"},
+    };
+    for (int index = 0; index < COUNT_OF(truths); index++)
+        if (!text_has_word("(absent) null", json_at(truths[index][0])))
+            expect_json(truths[index][0], truths[index][1]);
+    if (!strchr(subject, '.') && text_equals(json_at(TEXT("%s.status", subject)), "ok"))
+        expect_json(TEXT("%s.devices.0.index", subject), "0");
+}
+
+TEST(an_output_that_a_driver_leaves_untouched_is_never_a_fact)
+{
+    with_every_driver();
+    misbehave_at_each_call("untouched", expect_nothing_made_up);
+}
+
+TEST(any_function_of_the_driver_may_be_missing)
+{
+    with_every_driver();
+    const text_list calls = calls_of("cu");
+    FOR_EACH (call, calls) {
+        if (text_starts_with(*call, "cudnn"))
+            continue;
+        size_t size = 0;
+        char *bytes = (char *)read_whole(built("tests/fakes/libcuda.so.1"), &size);
+        *(char *)memmem(bytes, size, *call, strlen(*call) + 1) = 'X';
+        stage_bytes("driver/libcuda.so.1", bytes, size);
+        REPORT();
+        expect_nothing_made_up("cuda");
+        if (text_has_word("cuDeviceGetName cuDeviceGetUuid cuDeviceTotalMem_v2", *call))
+            expect_json("cuda.devices.0.compute_capability", "9.0");
+        else
+            expect_finding_names("library-broken", TEXT("libcuda.so.1 has no %s", *call));
+    }
+}
+
+TEST(a_name_without_an_end_stops_at_its_buffer)
+{
+    with_every_driver();
+    set_variable("libcuda_name", TEXT("%0999d", 0));
+    set_variable("libone_unterminated", "1");
+    REPORT();
+    expect_json("cuda.devices.0.name", TEXT("%0256d", 0));
+    expect_json("opencl.devices.0.name", "Fake device");
+    expect_json("opencl.devices.0.fp64", "true");
+}
+
+TEST(an_impossible_count_is_broken_and_never_no_gpu)
+{
+    static const char *const counts[] = {"-1", "-2147483648", "2147483647", "1025"};
+    with_every_driver();
+    for (int index = 0; index < COUNT_OF(counts); index++) {
+        set_variable("libcuda_count", counts[index]);
+        set_variable("libone_devices", counts[index]);
+        HOST("count", "cl-count");
+        expect_out("broken 0\nbroken 0\n");
+    }
+    REPORT();
+    expect_finding_names("library-broken", "It counts 1025, and gpucheck takes at most 1024");
+    expect_finding_names("driver-failed", "It counts 1025, and gpucheck takes at most 1024");
+}
+
+TEST(a_driver_that_floods_the_probes_own_channel_means_could_not_tell)
+{
+    with_fake_gpus("9.0");
+    set_variable("libcuda_fault", "cuInit:flood-channel");
+    HOST("remember", "count", "compare");
+    expect_out("could not tell 0\nunchanged\n");
+}
