@@ -167,8 +167,7 @@ static void fail_probes(const gathering *round, fault cause)
 static void run_probes(gathering *round)
 {
     const gpucheck_snapshot *snapshot = round->snapshot;
-    probe_runner runner = {.timeout_ms = snapshot->settings.timeout_ms,
-                           .on_slow = snapshot->on_slow};
+    probe_runner runner = {.timeout_ms = snapshot->settings.timeout_ms, .hooks = snapshot->hooks};
     if (snapshot->settings.in_process)
         answers_obtain(round->memory, round->probes, NULL, snapshot->fresh);
     else if (os_inside_child())

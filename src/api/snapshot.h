@@ -4,6 +4,7 @@
 #include "api/registry.h"
 #include "api/settings.h"
 #include "locate/host.h"
+#include "probe/runner.h"
 #include "rules/judge.h"
 
 struct gpucheck_snapshot {
@@ -18,7 +19,7 @@ struct gpucheck_snapshot {
     bool preloads_wheels;   /* as a Python framework does */
     const location *pinned; /* by library: files to probe with no search; or null */
     const host *stand_in;   /* search as this process would, in place of ours; or null */
-    void (*on_slow)(int subject, int timeout_ms);
+    wait_hooks hooks;
 
     _Atomic(const facts *) gathered[SUBJECT_COUNT];
     _Atomic(const finding_list *) findings;

@@ -33,7 +33,7 @@ static bool gather_round(const gpucheck_snapshot *snapshot, pool *memory, machin
         subjects |= subject_bit(library);
     }
     gpucheck_snapshot other = {.settings = snapshot->settings,
-                               .on_slow = snapshot->on_slow,
+                               .hooks = snapshot->hooks,
                                .preloads_wheels = wheels,
                                .pinned = pinned};
     machine probed = {0};

@@ -15,6 +15,8 @@
 #include "rules/unknown.h"
 #include "rules/windows.h"
 
+#define EVIDENCE (subject_bit(SUBJECT_SYSTEM) | subject_bit(SUBJECT_INSTALLED))
+
 static void say_slow(int subject, int timeout_ms)
 {
     fprintf(stderr, "gpucheck: waiting for %s, for up to %g s (GPUCHECK_TIMEOUT)\n",
@@ -37,7 +39,7 @@ static int read_scope(const invocation *call, subject_set *scope, subject_set *s
     if (has_option(call, OPTION_ONLY))
         return keys.count ? EXIT_FINE : complain(call, "--only needs a value");
     *scope = ALL_SUBJECTS;
-    *shown = subject_bit(SUBJECT_SYSTEM) | subject_bit(SUBJECT_INSTALLED);
+    *shown = EVIDENCE;
     for (int library = 0; library < LIBRARY_COUNT; library++)
         if (!library_info_of(library)->slow || has_option(call, OPTION_ALL))
             *shown |= subject_bit(library);
@@ -108,13 +110,31 @@ static void judge_whole(judgement *trial, const machine *known, const file_build
     }
 }
 
+static void gather_evidence(void *snapshot)
+{
+    pool scratch = {0};
+    gather(snapshot, EVIDENCE, &scratch, &(machine){0});
+    pool_release(&scratch);
+}
+
+/* The evidence is read while the probes run, and the snapshot remembers it. */
+static void gather_shown(gpucheck_snapshot *snapshot, subject_set shown, pool *memory,
+                         machine *known)
+{
+    snapshot->hooks.meanwhile = shown & EVIDENCE ? gather_evidence : NULL;
+    snapshot->hooks.context = snapshot;
+    gather(snapshot, shown & ~EVIDENCE, memory, known);
+    snapshot->hooks.meanwhile = NULL;
+    gather(snapshot, shown, memory, known);
+}
+
 static void gather_all(const invocation *call, gpucheck_snapshot *snapshot, judgement *trial,
                        subject_set shown, machine *known, const file_build *files, bool in_python)
 {
     pool *memory = call->memory;
     const bool is_report = trial->mode == JUDGE_REPORT || has_option(call, OPTION_ALL);
     if (is_report)
-        gather(snapshot, shown, memory, known);
+        gather_shown(snapshot, shown, memory, known);
     snapshot_judge(snapshot, trial, known);
     if (files)
         gather(snapshot, subject_bit(SUBJECT_INSTALLED), memory, known);
@@ -189,7 +209,7 @@ int assess(const invocation *call, const build *described, judge_mode mode, file
         return EXIT_COULD_NOT_TELL;
     }
     snapshot->build = *described;
-    snapshot->on_slow = say_slow;
+    snapshot->hooks.on_slow = say_slow;
     const int status = assess_with(call, snapshot, mode, files);
     gpucheck_close(snapshot);
     return status;

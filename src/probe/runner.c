@@ -38,13 +38,14 @@ static void collect(batch *running, int64_t until_ms)
 {
     os_child *const *children = running->children.items;
     const int count = running->children.count;
-    if (running->runner->on_slow && running->slow_at_ms <= until_ms) {
+    if (running->runner->hooks.on_slow && running->slow_at_ms <= until_ms) {
         if (os_children_collect(children, count, running->slow_at_ms))
             return;
         running->slow_at_ms = INT64_MAX;
         FOR_EACH (job, running->jobs) {
             if ((*job)->child.channel >= 0) {
-                running->runner->on_slow((*job)->request.subject, running->runner->timeout_ms);
+                running->runner->hooks.on_slow((*job)->request.subject,
+                                               running->runner->timeout_ms);
                 break;
             }
         }
@@ -129,6 +130,8 @@ void probe_run_children(const probe_runner *runner, pool *memory, job_list jobs)
         start(&running, *job);
         opencl = (*job)->request.subject == SUBJECT_OPENCL ? *job : opencl;
     }
+    if (runner->hooks.meanwhile)
+        runner->hooks.meanwhile(runner->hooks.context);
     probe_job *alone = opencl ? split_if_failing(&running, opencl) : NULL;
     const bool opencl_had_ended = opencl && opencl->child.channel < 0;
     const int alone_count = alone ? opencl->facts.opencl.drivers.count : 0;

@@ -14,10 +14,17 @@ typedef struct {
 
 typedef LIST(probe_job *) job_list;
 
+/* What the program does while it waits. It has one thread, so it may call the loader there. */
+typedef struct {
+    void (*meanwhile)(void *context);
+    void *context;
+    void (*on_slow)(int subject, int timeout_ms);
+} wait_hooks;
+
 typedef struct {
     os_launcher launcher;
     int timeout_ms;
-    void (*on_slow)(int subject, int timeout_ms); /* may be null */
+    wait_hooks hooks; /* each may be null */
 } probe_runner;
 
 /* Sets each job's facts. */

@@ -53,7 +53,7 @@ TEST(many_folders)
     print_growth("a report with 200 folders on the library path", "20", small, search_folders(200));
 }
 
-static cost diff_reports(int count)
+static const char *const *diff_of(int count)
 {
     const char *sample =
         read_whole(source_file("tests/reports/schema-1-fake-cluster-node.json"), NULL);
@@ -70,12 +70,18 @@ static cost diff_reports(int count)
         text_list_add(test_memory, &steps, TEXT("%d.json", index));
     }
     text_list_add(test_memory, &steps, NULL);
-    return cost_of(3, steps.items);
+    return steps.items;
 }
 
 TEST(many_reports)
 {
-    const cost small = diff_reports(1000);
+    const char *const *few = diff_of(1000);
+    const char *const *many = diff_of(10000);
+    cost small = cost_of(1, few);
+    cost large = cost_of(1, many);
+    const pair times = side_by_side(5, many, few);
+    large.time = times.ours;
+    small.time = times.theirs;
     print_row("`gpucheck diff` of 1,000 reports, 8 GPUs each", "ms", (pair){small.time}, NULL, 1e9);
-    print_growth("of 10,000", "1,000", small, diff_reports(10000));
+    print_growth("of 10,000", "1,000", small, large);
 }
