@@ -168,16 +168,21 @@ static void run_probes(gathering *round)
 {
     const gpucheck_snapshot *snapshot = round->snapshot;
     probe_runner runner = {.timeout_ms = snapshot->settings.timeout_ms, .hooks = snapshot->hooks};
-    if (snapshot->settings.in_process)
+    if (snapshot->settings.in_process) {
         answers_obtain(round->memory, round->probes, NULL, snapshot->fresh);
-    else if (os_inside_child())
-        fail_probes(round, (fault){FAULT_NO_PROBE, .detail = "this process is itself a probe"});
-    else if (!os_launcher_find(&runner.launcher, snapshot->probe))
+    } else if (os_inside_child()) {
+        fail_probes(round,
+                    (fault){FAULT_NO_PROBE,
+                            .detail = "GPUCHECK_INSIDE_PROBE marks this process as a probe"});
+    } else if (!os_launcher_find(&runner.launcher, snapshot->probe)) {
         fail_probes(round, (fault){FAULT_NO_PROBE, ENOENT,
                                    .file = or_else(snapshot->probe, "gpucheck-probe"),
                                    .detail = "the probe's file was not found"});
-    else
+    } else {
         answers_obtain(round->memory, round->probes, &runner, snapshot->fresh);
+        /* What failed during the wait was no part of this round. */
+        round->shortage_mark = os_shortage_mark();
+    }
     os_launcher_release(&runner.launcher);
 }
 

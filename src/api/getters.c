@@ -164,24 +164,18 @@ static value best_path(gpucheck_snapshot *snapshot, pool *scratch, gpucheck_libr
     return best ? text(best->file.found_as) : failure(GPUCHECK_ABSENT);
 }
 
-static bool lacks_a_probe(finding_list findings)
+/* A provisional list gives way only when it is counted again, so that its indexes stay valid. */
+static const kept_findings *findings_of(gpucheck_snapshot *snapshot, pool *scratch, bool counting)
 {
-    FOR_EACH (found, findings)
-        if (found->kind == FINDING_PROBE_UNAVAILABLE)
-            return true;
-    return false;
-}
-
-/* A list from a passing shortage gives way when it is counted again, so its indexes stay valid. */
-static const finding_list *findings_of(gpucheck_snapshot *snapshot, pool *scratch, bool counting)
-{
-    const finding_list *earlier = snapshot->findings;
-    if (earlier && !(counting && lacks_a_probe(*earlier)))
+    const kept_findings *earlier = snapshot->findings;
+    if (earlier && !(counting && earlier->provisional))
         return earlier;
     machine known = {0};
-    const finding_list found = snapshot_warnings(snapshot, scratch, &known);
-    const finding_list *kept = pool_duplicate(scratch, &found, sizeof found);
-    if (scratch->failed || (earlier && lacks_a_probe(found)) ||
+    kept_findings found = {snapshot_warnings(snapshot, scratch, &known)};
+    for (int subject = 0; subject < SUBJECT_COUNT; subject++)
+        found.provisional |= known.of[subject] && known.of[subject]->fault.kind == FAULT_NO_PROBE;
+    const kept_findings *kept = pool_duplicate(scratch, &found, sizeof found);
+    if (scratch->failed || (earlier && found.provisional) ||
         !atomic_compare_exchange_strong(&snapshot->findings, &earlier, kept))
         return earlier;
     pool_share(&snapshot->memory, scratch);
@@ -190,14 +184,14 @@ static const finding_list *findings_of(gpucheck_snapshot *snapshot, pool *scratc
 
 static value of_finding(gpucheck_snapshot *snapshot, pool *scratch, gpucheck_fact fact, int index)
 {
-    const finding_list *findings = findings_of(snapshot, scratch, fact == GPUCHECK_FINDING_COUNT);
+    const kept_findings *findings = findings_of(snapshot, scratch, fact == GPUCHECK_FINDING_COUNT);
     if (!findings)
         return failure(GPUCHECK_OUT_OF_MEMORY);
     if (fact == GPUCHECK_FINDING_COUNT)
-        return number(findings->count);
-    if (index < 0 || index >= findings->count)
+        return number(findings->list.count);
+    if (index < 0 || index >= findings->list.count)
         return failure(GPUCHECK_INVALID_ARGUMENT);
-    const finding *found = &findings->items[index];
+    const finding *found = &findings->list.items[index];
     const char *message = NULL;
     switch (fact) {
     case GPUCHECK_FINDING_CODE:

@@ -7,6 +7,11 @@
 #include "probe/runner.h"
 #include "rules/judge.h"
 
+typedef struct {
+    finding_list list;
+    bool provisional; /* a subject could not be asked about */
+} kept_findings;
+
 struct gpucheck_snapshot {
     build build;
     const char *build_problem;
@@ -22,7 +27,7 @@ struct gpucheck_snapshot {
     wait_hooks hooks;
 
     _Atomic(const facts *) gathered[SUBJECT_COUNT];
-    _Atomic(const finding_list *) findings;
+    _Atomic(const kept_findings *) findings;
     shared_pool memory;
     registry texts;
 };

@@ -12,7 +12,7 @@
 #include "report/redact.h"
 #include "rules/alternatives.h"
 #include "rules/needs.h"
-#include "rules/unknown.h"
+#include "rules/unprobed.h"
 #include "rules/windows.h"
 
 #define EVIDENCE (subject_bit(SUBJECT_SYSTEM) | subject_bit(SUBJECT_INSTALLED))

@@ -194,6 +194,8 @@ int command_find(const invocation *call)
         return complain(call, "%s", problem);
     installation_list all = {0};
     const text_list failed = find_all(call, &run, &trial_with, &all);
+    if (run.process.unreadable)
+        complain(call, "cannot read %s", run.process.unreadable);
     if (ran_short(call))
         return EXIT_COULD_NOT_TELL;
     if (!failed.count)

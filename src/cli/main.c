@@ -4,6 +4,7 @@
 #include "os/child.h"
 #include "os/console.h"
 #include "os/shortage.h"
+#include "rules/unprobed.h"
 
 #include <errno.h>
 #include <gpucheck/gpucheck.h>
@@ -107,7 +108,9 @@ bool ran_short(const invocation *call)
 
 static void say_unfinished(int error)
 {
-    fprintf(stderr, "gpucheck: could not finish: %s\n", strerror(error ? error : ENOMEM));
+    error = error ? error : ENOMEM;
+    fprintf(stderr, "gpucheck: could not finish: %s\n  Fix: %s.\n", strerror(error),
+            error == EAGAIN ? "try again" : advise_on_shortage(error));
 }
 
 /* Jansson would go on, and leave out what it has no memory for. */

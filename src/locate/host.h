@@ -33,7 +33,7 @@ typedef struct {
     const char *cache;
     size_t cache_size;
 
-    const char *unreadable; /* a library on which the disk failed */
+    const char *unreadable; /* a library that a shortage kept from being read */
 } host;
 
 /* `caller` is an address in the calling module; any other stands for the executable. */

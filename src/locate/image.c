@@ -3,6 +3,7 @@
 #include "binary/pe.h"
 #include "locate/files.h"
 #include "model/dll.h"
+#include "os/shortage.h"
 
 const char *image_soname(pool *memory, const char *path)
 {
@@ -72,12 +73,13 @@ typedef union {
 
 static int open_image(image *opened, host *process, const char *path)
 {
+    const unsigned mark = os_shortage_mark();
     if (OS_IS_WINDOWS)
         pe_open(&opened->pe, process->memory, path);
     else
         elf_open(&opened->elf, process->memory, path);
     const int error = OS_IS_WINDOWS ? opened->pe.error : opened->elf.error;
-    if (error == EIO)
+    if (os_shortage_since(mark))
         process->unreadable = pool_copy(process->memory, path);
     return error;
 }

@@ -1,7 +1,9 @@
 #include "locate/ld_cache.h"
 
 #include "os/loader.h"
+#include "os/shortage.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,8 +24,10 @@ static void read_cache(host *process)
     process->cache_read = true;
     size_t size = 0;
     char *bytes = os_read_file("/etc/ld.so.cache", LARGEST_CACHE, &size);
-    if (!bytes)
+    if (!bytes) {
+        os_note_read_error(errno);
         return;
+    }
     /* Before glibc 2.32, a table in an older format comes first. */
     const char *header = memmem(bytes, size, CACHE_MAGIC, strlen(CACHE_MAGIC));
     const size_t left = header ? size - (size_t)(header - bytes) : 0;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdatomic.h>
+#include <string.h>
 
 static atomic_uint count;
 static atomic_int latest;
@@ -16,16 +17,21 @@ int os_shortage_since(unsigned mark)
     return count == mark ? 0 : latest;
 }
 
-int os_note_read_error(int error)
+int os_note_failure(int error)
 {
-    if (error == EMFILE || error == ENFILE || error == ENOMEM || error == EAGAIN || error == EIO) {
-        latest = error;
-        count++;
-    }
+    latest = error;
+    count++;
     return error;
 }
 
 int os_note_error(int error)
 {
-    return error == EIO ? error : os_note_read_error(error);
+    return error == EMFILE || error == ENFILE || error == ENOMEM ? os_note_failure(error) : error;
+}
+
+int os_note_read_error(int error)
+{
+    static const unsigned char of_the_file[] = {0,     ENOENT,  EACCES,       EPERM, EISDIR,
+                                                ELOOP, ENOTDIR, ENAMETOOLONG, EFBIG, EINVAL};
+    return memchr(of_the_file, error, sizeof of_the_file) ? error : os_note_failure(error);
 }

@@ -9,7 +9,9 @@ unsigned os_shortage_mark(void);
 /* The errno of the latest, or 0 if there has been none. */
 int os_shortage_since(unsigned mark);
 
-/* These count the error if it is one, and return it. Only the second counts a disk's error: the
- * loader passes over a dead mount, and some files in /sys never read. */
+/* Each returns the error. The first always counts it, and the second if it is a lack of memory or
+ * descriptors. The third also counts a disk's or a mount's, so it is only for a file that is known
+ * to be there: the loader passes over a dead mount, and some files in /sys never read. */
+int os_note_failure(int error);
 int os_note_error(int error);
 int os_note_read_error(int error);

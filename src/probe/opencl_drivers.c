@@ -1,6 +1,7 @@
 #include "probe/opencl_drivers.h"
 
 #include "os/file.h"
+#include "os/shortage.h"
 #include "os/system.h"
 
 #include <errno.h>
@@ -17,7 +18,7 @@ static void add_registration(probe *run, const char *file)
 {
     opencl_driver driver = {.file = file};
     char *text = os_read_file(file, LONGEST_REGISTRATION, NULL);
-    const int error = text ? 0 : errno;
+    const int error = text ? 0 : os_note_read_error(errno);
     /* Only the newline goes: a loader takes a carriage return as part of the name. */
     if (text && text_ends_with(text, "\n"))
         text[strlen(text) - 1] = '\0';

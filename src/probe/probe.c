@@ -1,11 +1,14 @@
 #include "probe/probe.h"
 
+#include "os/file.h"
 #include "os/shortage.h"
 #include "os/system.h"
 #include "probe/wire.h"
 
 #include <errno.h>
 #include <string.h>
+
+enum { DESCRIPTORS_FOR_A_DRIVER = 8 };
 
 void probe_step(probe *run, const char *call)
 {
@@ -92,12 +95,14 @@ bool probe_subject(pool *memory, const probe_request *request, void *borrowed, f
 {
     const unsigned mark = os_shortage_mark();
     result->state = STATE_OK;
+    probe run = {memory, request, result, borrowed, NULL, request->file};
+    /* A driver that cannot open its files just lists no device. */
     const bool answered =
-        ask_vendor(&(probe){memory, request, result, borrowed, NULL, request->file});
+        (!borrowed && !os_has_descriptors(DESCRIPTORS_FOR_A_DRIVER)) || ask_vendor(&run);
     const int shortage = memory->failed ? ENOMEM : os_shortage_since(mark);
     if (shortage) {
         *result = (facts){.source = result->source};
-        facts_fail(result, (fault){FAULT_NO_PROBE, shortage});
+        facts_fail(result, (fault){FAULT_NO_PROBE, shortage, .file = run.file});
     }
     return answered;
 }

@@ -17,6 +17,7 @@ typedef struct {
     job_list jobs;
     int64_t slow_at_ms;
     int64_t deadline_ms;
+    int64_t own_deadline_ms; /* from when on the first children stop by themselves */
 } batch;
 
 static void start(batch *running, probe_job *job)
@@ -59,14 +60,16 @@ static fault why_incomplete(const batch *running, const probe_job *job, const tr
     if (job->start_error)
         return (fault){FAULT_NO_PROBE, job->start_error, .detail = "no child process could start"};
     if (child->error || (child->ended && child->end.exit_status == OS_CHILD_GAVE_UP))
-        return (fault){FAULT_NO_PROBE, child->error ? child->error : ENOMEM};
-    if (!child->ended && (child->channel >= 0 || os_now_ms() >= running->deadline_ms))
+        return (fault){FAULT_NO_PROBE, child->error ? child->error : ENOMEM, heard->call,
+                       heard->file, "the probe could not finish"};
+    if (!child->ended && (child->channel >= 0 || os_now_ms() >= running->own_deadline_ms))
         return (fault){FAULT_TIMEOUT, running->runner->timeout_ms, or_else(heard->call, "start-up"),
                        or_else(heard->file, job->request.file), NULL};
     /* Not the vendor's doing, but the out-of-memory killer's or a scheduler's. */
     if (child->ended ? child->end.signal == SIGNAL_KILL || child->end.signal == SIGTERM
                      : heard->call != NULL)
-        return (fault){FAULT_NO_PROBE, .detail = "the probe was killed"};
+        return (fault){FAULT_NO_PROBE, 0, heard->call, heard->file,
+                       "the probe was killed, likely for lack of memory"};
     if (!heard->call)
         return (fault){FAULT_NO_PROBE,
                        .file = pool_copy(running->memory, running->runner->launcher.program),
@@ -80,6 +83,9 @@ static fault why_incomplete(const batch *running, const probe_job *job, const tr
 
 static void read_result(const batch *running, probe_job *job)
 {
+    if (job->heard_out)
+        return;
+    job->heard_out = job->child.channel < 0;
     const transcript heard =
         wire_read(running->memory, job->request.subject, job->child.received, job->child.length);
     job->facts = heard.facts;
@@ -124,21 +130,24 @@ void probe_run_children(const probe_runner *runner, pool *memory, job_list jobs)
 {
     const int64_t now_ms = os_now_ms();
     batch running = {runner, memory, .slow_at_ms = now_ms + SLOW_AFTER_MS,
-                     .deadline_ms = now_ms + runner->timeout_ms};
+                     .own_deadline_ms = now_ms + runner->timeout_ms};
+    running.deadline_ms = running.own_deadline_ms;
     probe_job *opencl = NULL;
     FOR_EACH (job, jobs) {
         start(&running, *job);
         opencl = (*job)->request.subject == SUBJECT_OPENCL ? *job : opencl;
     }
-    if (runner->hooks.meanwhile)
+    if (runner->hooks.meanwhile) {
         runner->hooks.meanwhile(runner->hooks.context);
+        running.deadline_ms = os_now_ms() + runner->timeout_ms;
+    }
     probe_job *alone = opencl ? split_if_failing(&running, opencl) : NULL;
-    const bool opencl_had_ended = opencl && opencl->child.channel < 0;
+
     const int alone_count = alone ? opencl->facts.opencl.drivers.count : 0;
     collect(&running, running.deadline_ms);
     FOR_EACH (job, jobs)
-        if (*job != opencl || !opencl_had_ended)
-            read_result(&running, *job);
+
+        read_result(&running, *job);
     if (alone)
         merge_split(&running, opencl, alone, alone_count);
     FOR_EACH (child, running.children)

@@ -10,6 +10,7 @@ typedef struct {
     facts facts;
     os_child child;
     int start_error;
+    bool heard_out; /* `facts` is from all that the child will ever say */
 } probe_job;
 
 typedef LIST(probe_job *) job_list;

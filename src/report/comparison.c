@@ -160,30 +160,40 @@ static void print_files(FILE *out, pool *memory, const json_t *files, bool is_la
     fputc('\n', out);
 }
 
-/* Another release of a library brings other parts and copies with it, by the dozen. */
-static bool is_detail(const char *key)
+static const char *key_of(const json_t *difference)
 {
-    return text_starts_with(key, "installed.copies") || text_contains(key, ".parts[");
+    return json_string_value(json_object_get(difference, "key"));
+}
+
+/* Another release of a library brings its own parts and copies with it, by the dozen. */
+static bool follows_from_release(pool *memory, const json_t *list, const char *key)
+{
+    const bool is_copy = text_starts_with(key, "installed.copies");
+    if (!is_copy && !text_starts_with(key, "libraries.cudnn.parts"))
+        return false;
+    const int library = is_copy ? library_by_soname(path_name(key)) : GPUCHECK_LIBRARY_CUDNN;
+    const char *version =
+        library < 0 ? "" : pool_format(memory, "libraries.%s.version", json_key_of(library));
+    size_t index = 0;
+    const json_t *other = NULL;
+    json_array_foreach (list, index, other)
+        if (text_equals(key_of(other), version))
+            return true;
+    return false;
 }
 
 static void print_differences(FILE *out, pool *memory, const json_t *list)
 {
-    size_t index = 0;
-    const json_t *difference = NULL;
-    bool release_differs = false;
-    json_array_foreach (list, index, difference) {
-        const char *key = json_string_value(json_object_get(difference, "key"));
-        release_differs |= text_starts_with(key, "libraries.") && text_ends_with(key, ".version") &&
-                           !is_detail(key);
-    }
     table rows = {.memory = memory};
     int left_out = 0;
+    size_t index = 0;
+    const json_t *difference = NULL;
     json_array_foreach (list, index, difference) {
-        const char *key = json_string_value(json_object_get(difference, "key"));
-        if (release_differs && is_detail(key))
+        if (follows_from_release(memory, list, key_of(difference)))
             left_out++;
         else
-            TABLE_ROW(&rows, key, value_text(memory, json_object_get(difference, "value")),
+            TABLE_ROW(&rows, key_of(difference),
+                      value_text(memory, json_object_get(difference, "value")),
                       pool_format(memory, "usually %s",
                                   value_text(memory, json_object_get(difference, "usual"))));
     }

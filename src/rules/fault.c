@@ -3,10 +3,9 @@
 #include "rules/copies.h"
 #include "rules/error_codes.h"
 #include "rules/place.h"
-#include "rules/unknown.h"
+#include "rules/unprobed.h"
 #include "rules/wheels.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <string.h>
 
@@ -148,6 +147,31 @@ static finding crashed(judgement *trial, int subject, const fault *cause, const 
                           : repair);
 }
 
+static const char *seconds_text(judgement *trial, int milliseconds)
+{
+    if (milliseconds % 1000)
+        return SAY("%d ms", milliseconds);
+    return SAY("%d s", milliseconds / 1000);
+}
+
+static finding timed_out(judgement *trial, int subject, const fault *cause, const char *file,
+                         const char *call)
+{
+    const char *pipe = subject == SUBJECT_CUDA ? consult_system(trial)->mps_pipe : NULL;
+    const char *if_stuck =
+        "the driver is stuck: see the kernel log, and take this node out of service";
+    if (pipe)
+        if_stuck = "restart the MPS control daemon";
+    else if (subject != SUBJECT_CUDA && subject != SUBJECT_NVML)
+        if_stuck = "that library or its file system is stuck";
+    return finding_of(
+        FINDING_PROBE_TIMEOUT, subject,
+        SAY("%s in %s did not return within %s", call, file, seconds_text(trial, cause->code)),
+        SAY("What it would have answered is not known.%s",
+            pipe ? SAY(" It goes through the MPS server at %s.", pipe) : ""),
+        SAY("raise GPUCHECK_TIMEOUT if this machine is slow; if it never returns, %s", if_stuck));
+}
+
 const char *count_refused(judgement *trial, const fault *cause)
 {
     const int most = text_equals(cause->call, "clGetPlatformIDs") ? MOST_PLATFORMS : MOST_DEVICES;
@@ -186,11 +210,8 @@ finding fault_problem(judgement *trial, int subject, const fault *cause)
         summary = SAY("%s does not load", file);
         detail = SAY("The loader says: %s.", or_else(cause->detail, "nothing"));
         /* The file is sound, but could not be mapped. */
-        if (text_contains(cause->detail, "failed to map") ||
-            text_contains(cause->detail, "cannot map"))
-            fix = consult_system(trial)->address_space_limited
-                      ? "lift the limit with `ulimit -v unlimited`"
-                      : "move it off any mount that has the option noexec, or free some memory";
+        if (text_contains(cause->detail, "failed to map"))
+            fix = "move it off any mount that has the option noexec";
         break;
     case FAULT_NO_SYMBOL:
         summary = SAY("%s has no %s", file, call);

@@ -2,7 +2,7 @@
 #include "rules/driver.h"
 #include "rules/libraries.h"
 #include "rules/opencl.h"
-#include "rules/unknown.h"
+#include "rules/unprobed.h"
 
 static void judge_cuda(judgement *trial)
 {

@@ -5,7 +5,7 @@
 #include "rules/fault.h"
 #include "rules/known_bad.h"
 #include "rules/place.h"
-#include "rules/unknown.h"
+#include "rules/unprobed.h"
 #include "rules/wording.h"
 
 static const char *wanted_text(judgement *trial, gpucheck_library library, const char *soname)

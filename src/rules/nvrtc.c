@@ -5,7 +5,7 @@
 #include "rules/gpu_code.h"
 #include "rules/place.h"
 #include "rules/toolkit.h"
-#include "rules/unknown.h"
+#include "rules/unprobed.h"
 #include "rules/wording.h"
 
 enum { NVRTC = GPUCHECK_LIBRARY_NVRTC, RESULT_NO_BUILTINS = 7 };

@@ -6,8 +6,12 @@
 #include "rules/feature.h"
 #include "rules/opencl_setup.h"
 #include "rules/selection.h"
-#include "rules/unknown.h"
+#include "rules/unprobed.h"
 #include "rules/wording.h"
+
+#include <errno.h>
+
+enum { OUT_OF_HOST_MEMORY = -6 };
 
 static finding no_device(judgement *trial, const facts *opencl)
 {
@@ -79,7 +83,9 @@ static finding platform_problem(judgement *trial, const facts *opencl,
                                           ? count_refused(trial, &platform->fault)
                                           : NULL,
                                       SAY("clGetDeviceIDs gave %s.", how)),
-                              "see what `clinfo` says, and repair that driver"));
+                              platform->fault.code == OUT_OF_HOST_MEMORY
+                                  ? advise_on_shortage(ENOMEM)
+                                  : "see what `clinfo` says, and repair that driver"));
 }
 
 void judge_opencl(judgement *trial)

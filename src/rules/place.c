@@ -1,6 +1,6 @@
 #include "rules/place.h"
 
-#include "rules/unknown.h"
+#include "rules/unprobed.h"
 
 static const facts *consult_or_empty(judgement *trial, int subject)
 {

@@ -16,6 +16,8 @@ tool_result tool_run(search *run, text_list arguments)
 
     os_process_end end;
     const int error = os_note_error(os_process_run(terminated, run->timeout_ms, &end));
+    if (error == EAGAIN)
+        os_note_failure(error);
     tool_result result = {.output = or_empty(pool_take(memory, end.output))};
     if (end.output_cut)
         result.output = pool_format(memory, "%s\n(the rest is left out)", result.output);

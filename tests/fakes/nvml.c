@@ -1,5 +1,5 @@
 /* A fake NVML, whose GPUs are the fake driver's. Keys: devices (a letter each: "o" is healthy, "l"
- * is lost, "m" has MIG on), instances, fabric, holder, reversed. */
+ * is lost, "m" has MIG on), instances, fabric, holder, reversed, count (to lie). */
 #include "fake.h"
 
 #include <stdint.h>
@@ -34,7 +34,7 @@ int nvmlDeviceGetCount_v2(unsigned *count)
 {
     FAKE_ENTER();
     snprintf(gpus, sizeof gpus, "%s", fake_setting("devices", "o"));
-    *count = (unsigned)strlen(gpus);
+    *count = (unsigned)fake_number("count", (long)strlen(gpus));
     return 0;
 }
 

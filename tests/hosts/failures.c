@@ -20,7 +20,10 @@ static bool held;
 
 __attribute__((constructor)) static void map_plan(void)
 {
-    const int file = open(getenv("FAILURE_PLAN"), O_RDWR);
+    const char *path = getenv("FAILURE_PLAN");
+    if (!path)
+        abort();
+    const int file = open(path, O_RDWR);
     plan = mmap(NULL, sizeof *plan, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
 }
@@ -75,7 +78,7 @@ ALLOCATION(malloc) ALLOCATION(calloc) ALLOCATION(realloc)
 SYSTEM_CALL(open, EMFILE) SYSTEM_CALL(scandir, EMFILE) SYSTEM_CALL(socketpair, EMFILE)
 SYSTEM_CALL(pipe2, EMFILE) SYSTEM_CALL(signalfd, EMFILE) SYSTEM_CALL(fcntl, EMFILE)
 SYSTEM_CALL(stat, ENOMEM) SYSTEM_CALL(lstat, ENOMEM) SYSTEM_CALL(access, ENOMEM)
-SYSTEM_CALL(readlink, ENOMEM) SYSTEM_CALL(read, ENOMEM) SYSTEM_CALL(pread, ENOMEM)
+SYSTEM_CALL(readlink, ENOMEM) SYSTEM_CALL(read, ENOMEM) SYSTEM_CALL(pread, ESTALE)
 SYSTEM_CALL(send, ENOBUFS) SYSTEM_CALL(recv, ENOMEM) SYSTEM_CALL(poll, ENOMEM)
 SYSTEM_CALL(fork, EAGAIN)
 FAILING(fopen, false, EMFILE, 0) FAILING(realpath, false, ENOMEM, 0)

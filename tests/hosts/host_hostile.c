@@ -90,6 +90,17 @@ static void probe_until(const char *call)
     }
 }
 
+/* With little address space, a thread gets no arena, and each malloc that works leaves ENOMEM. */
+static void count_in_cramped_thread(void)
+{
+    pthread_attr_t small;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, 1 << 20);
+    setrlimit(RLIMIT_AS, &(struct rlimit){60 << 20, RLIM_INFINITY});
+    pthread_create(&prober, &small, count_and_print, NULL);
+    pthread_join(prober, NULL);
+}
+
 static void count_with_copy(const char *path)
 {
     void *copy = dlopen(path, RTLD_NOW);
@@ -119,6 +130,8 @@ bool run_hostile_step(const char *step, char *value)
         raise(SIGKILL);
     else if (IS("count-with-copy"))
         count_with_copy(value);
+    else if (IS("count-in-cramped-thread"))
+        count_in_cramped_thread();
     else if (IS("fill-memory"))
         fill_memory();
     else if (IS("free-memory"))

@@ -40,7 +40,8 @@ static void print_lines_only_in(const outcome *one, const outcome *other, char m
 static void fail_in_turn(failure_plan *plan, const char *const *command, outcome_check *is_honest)
 {
     plan->turn = LONG_MAX;
-    const long calls = run_with(plan, command).calls;
+    const failure_plan counted = run_with(plan, command);
+    const long calls = counted.calls;
     const outcome sound = ran;
     const char *said = TEXT("%s%s", sound.out, sound.err);
     expect_lacks(said, "could not");
@@ -110,11 +111,16 @@ static bool program_is_honest(const outcome *sound)
     if (ran.status == sound->status && text_equals(ran.out, sound->out) &&
         text_equals(ran.err, sound->err))
         return true;
-    static const char *const verdicts[] = {"\"absent\"", "\"broken\"", "\"error\"", "cannot find",
-                                           "damaged"};
+    static const char *const verdicts[] = {"\"absent\"", "\"broken\"",  "\"error\"", "cannot find",
+                                           "damaged",    "Fix: remove", "reinstall"};
     for (int index = 0; index < COUNT_OF(verdicts); index++)
         if (occurrences(TEXT("%s%s", ran.out, ran.err), verdicts[index]) >
             occurrences(TEXT("%s%s", sound->out, sound->err), verdicts[index]))
+            return false;
+    static const char *const subjects[] = {"cuda", "opencl"};
+    for (int index = 0; index < COUNT_OF(subjects); index++)
+        if (text_equals(json_at(TEXT("%s.status", subjects[index])), "ok") &&
+            text_equals(json_at(TEXT("%s.devices", subjects[index])), "[]"))
             return false;
     return (ran.status >= 2 && *ran.err) || strstr(ran.out, "probe-unavailable") ||
            strstr(ran.out, "no-probe");

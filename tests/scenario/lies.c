@@ -96,23 +96,36 @@ TEST(an_output_that_a_driver_leaves_untouched_is_never_a_fact)
     misbehave_at_each_call("untouched", expect_nothing_made_up);
 }
 
-TEST(any_function_of_the_driver_may_be_missing)
+static void stage_without(const char *name, const char *fake, const char *function)
 {
-    with_every_driver();
-    const text_list calls = calls_of("cu");
-    FOR_EACH (call, calls) {
-        if (text_starts_with(*call, "cudnn"))
-            continue;
-        size_t size = 0;
-        char *bytes = (char *)read_whole(built("tests/fakes/libcuda.so.1"), &size);
-        *(char *)memmem(bytes, size, *call, strlen(*call) + 1) = 'X';
-        stage_bytes("driver/libcuda.so.1", bytes, size);
-        REPORT();
-        expect_nothing_made_up("cuda");
-        if (text_has_word("cuDeviceGetName cuDeviceGetUuid cuDeviceTotalMem_v2", *call))
-            expect_json("cuda.devices.0.compute_capability", "9.0");
-        else
-            expect_finding_names("library-broken", TEXT("libcuda.so.1 has no %s", *call));
+    size_t size = 0;
+    char *bytes = (char *)read_whole(built(TEXT("tests/fakes/%s", fake)), &size);
+    *(char *)memmem(bytes, size, function, strlen(function) + 1) = 'X';
+    stage_bytes(name, bytes, size);
+}
+
+TEST(any_function_of_a_driver_may_be_missing)
+{
+    static const char *const files[][4] = {
+        {"cuD", "driver/libcuda.so.1", "libcuda.so.1", "cuda"},
+        {"cuInit", "driver/libcuda.so.1", "libcuda.so.1", "cuda"},
+        {"nvml", "lib/libnvidia-ml.so.1", "libnvml.so", "nvml"},
+        {"cudnn", "lib/libcudnn.so.7", "libtoolkit.so", "libraries.cudnn"}};
+    static const char needed[] =
+        "cuDriverGetVersion cuInit cuDeviceGetCount cuDeviceGet cuDeviceGetAttribute "
+        "nvmlInit_v2 nvmlDeviceGetCount_v2 nvmlDeviceGetHandleByIndex_v2 cudnnGetVersion";
+    for (int index = 0; index < COUNT_OF(files); index++) {
+        const char *const *file = files[index];
+        with_every_driver();
+        const text_list calls = calls_of(file[0]);
+        FOR_EACH (call, calls) {
+            stage_without(file[1], file[2], *call);
+            REPORT();
+            expect_nothing_made_up(file[3]);
+            const bool is_needed = text_has_word(needed, *call);
+            expect_json(TEXT("%s.status", file[3]), is_needed ? "broken" : "ok");
+            expect_json(TEXT("%s.fault.call", file[3]), is_needed ? *call : "(absent)");
+        }
     }
 }
 
@@ -134,6 +147,9 @@ TEST(an_impossible_count_is_broken_and_never_no_gpu)
     for (int index = 0; index < COUNT_OF(counts); index++) {
         set_variable("libcuda_count", counts[index]);
         set_variable("libone_devices", counts[index]);
+        set_variable("libnvidia-ml_count", counts[index]);
+        REPORT();
+        expect_json("nvml.status", "broken");
         HOST("count", "cl-count");
         expect_out("broken 0\nbroken 0\n");
     }
@@ -148,4 +164,18 @@ TEST(a_driver_that_floods_the_probes_own_channel_means_could_not_tell)
     set_variable("libcuda_fault", "cuInit:flood-channel");
     HOST("remember", "count", "compare");
     expect_out("could not tell 0\nunchanged\n");
+    GPUCHECK("--json", "--only", "cuda");
+    expect_finding_names("probe-unavailable", "libcuda.so.1. Fix: reinstall that library");
+}
+
+TEST(opencl_platforms_are_listed_up_to_their_limit_and_refused_past_it)
+{
+    needs_native("the real OpenCL loader");
+    for (int index = 0; index < 256; index++)
+        with_fake_icd(TEXT("lib%d", index));
+    HOST("cl-count");
+    expect_out("ok 256\n");
+    with_fake_icd("liblast");
+    GPUCHECK("--json", "--only", "opencl");
+    expect_finding_names("library-broken", "It counts 257, and gpucheck takes at most 256");
 }

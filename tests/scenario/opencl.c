@@ -150,4 +150,5 @@ TEST(a_platform_that_fails_is_not_one_without_devices)
     expect_out("broken 0\n");
     GPUCHECK("check", "--json", "--need", "opencl");
     expect_findings("error:driver-failed");
+    expect_finding_names("driver-failed", "Fix: free some memory");
 }

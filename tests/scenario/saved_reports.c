@@ -212,6 +212,10 @@ TEST(diff_sums_up_the_copies_that_come_with_another_release)
     expect_lacks(ran.out, "installed.copies");
     GPUCHECK("diff", "--json", first, second);
     expect_contains(ran.out, "installed.copies");
+    with_fake_library("libnccl.so.2", "22809");
+    set_variable("libcudnn_version", "91900");
+    GPUCHECK("diff", first, save("c.json"));
+    expect_contains(ran.out, "libcudnn.so.8].path");
 }
 
 TEST(a_replay_cannot_tell_of_a_library_that_the_report_lacks)

@@ -1,11 +1,9 @@
 /* The promises to the host, on a bad day. */
-#include "scenario/fatbins.h"
-#include "support/system.h"
+#include "support/scenario.h"
 
 #include "os/file.h"
 
 #include <glob.h>
-#include <gpucheck/gpucheck.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -107,63 +105,6 @@ TEST(a_host_that_exits_or_is_killed_leaves_no_probe)
             usleep(20000);
         assert_int_equal(processes_with_the_driver(), 0);
     }
-}
-
-TEST(a_host_with_no_processes_left_is_told_which_limit)
-{
-    needs_native("a seccomp filter");
-    with_fake_gpus("9.0");
-    /* The leak check forks too. */
-    set_variable("LSAN_OPTIONS", "detect_leaks=0");
-    set_variable("LD_PRELOAD", built("tests/libno_processes.so"));
-    HOST("remember", "count", "warn", "compare");
-    expect_out("could not tell 0\nseverity 2\nunchanged\n");
-    expect_contains(ran.err, "Fix: raise `ulimit -u`");
-}
-
-TEST(findings_from_a_passing_shortage_do_not_last)
-{
-    with_fake_gpus("9.0");
-    const char *count = FACT("number", GPUCHECK_FINDING_COUNT, 0);
-    HOST("descriptors=3", count, FACT("text", GPUCHECK_FINDING_FIX, 0), "descriptors=256", count);
-    expect_out("ok 1\nok: close some files, or raise `ulimit -n`\nok 0\n");
-}
-
-TEST(a_probe_that_is_killed_does_not_blame_the_driver)
-{
-    with_fake_gpus("9.0");
-    set_variable("libcuda_fault", "cuInit:killed");
-    HOST("count", "warn", "unsetenv=libcuda_fault", "count");
-    expect_out("could not tell 0\nseverity 2\nok 1\n");
-    expect_contains(ran.err, "the probe was killed");
-}
-
-static void skip_under_sanitizer(void)
-{
-#ifdef __SANITIZE_ADDRESS__
-    unsetenv("GPUCHECK_TEST_NO_SKIP");
-    skip_because("AddressSanitizer cannot run with its memory limited");
-#endif
-}
-
-TEST(a_host_with_no_memory_left_gets_a_status_and_later_its_answer)
-{
-    skip_under_sanitizer();
-    needs_native("a limit on memory");
-    with_fake_gpus("9.0");
-    HOST("fill-memory", "count", "cl-count", "warn", "need=fp64", "free-memory", "count", "warn");
-    expect_out("out of memory 0\nout of memory 0\nseverity 2\nout of memory: out of memory\nok "
-               "1\nseverity 0\n");
-}
-
-TEST(a_library_that_does_not_fit_the_address_space_is_not_called_damaged)
-{
-    skip_under_sanitizer();
-    stage_library("lib/libcudnn.so.7", ".bss\n.zero 1 << 30\n", "");
-    add_to_library_path(staged("lib"));
-    stage_system("/proc/self/limits", "Max address space 500000000 500000000 bytes\n");
-    RUN("sh", "-c", "ulimit -v 500000; exec \"$0\" --json --only cudnn", built("gpucheck"));
-    expect_finding_names("library-broken", "Fix: lift the limit with `ulimit -v unlimited`");
 }
 
 TEST(an_empty_variable_does_not_mean_the_current_folder)

@@ -10,22 +10,35 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
-int os_file_open(os_file *file, const char *path)
+/* A file server's lease is given up soon after it has made one open fail. */
+enum { LEASE_TRIES = 25, LEASE_PAUSE_NS = 10000000 };
+
+static int open_regular(os_file *file, const char *path)
 {
     *file = (os_file){.descriptor = -1};
     /* Merely opening a device can have effects. */
     struct stat status;
     if (stat(path, &status) != 0)
-        return os_note_read_error(errno);
+        return errno;
     if (!S_ISREG(status.st_mode))
         return EISDIR;
     file->size = (uint64_t)status.st_size;
-    do
-        file->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    while (file->descriptor < 0 && errno == EINTR);
-    return file->descriptor < 0 ? os_note_read_error(errno) : 0;
+    for (int tries = 0;
+         (file->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)) < 0;) {
+        if (errno == EAGAIN && tries++ < LEASE_TRIES)
+            nanosleep(&(struct timespec){.tv_nsec = LEASE_PAUSE_NS}, NULL);
+        else if (errno != EINTR)
+            return errno;
+    }
+    return 0;
+}
+
+int os_file_open(os_file *file, const char *path)
+{
+    return os_note_read_error(open_regular(file, path));
 }
 
 /* Returns the count read, which is short only at the end of the file; or -1. */
@@ -50,7 +63,7 @@ bool os_file_read(const os_file *file, uint64_t offset, void *buffer, size_t siz
         return false;
     const ssize_t count = read_at(file, offset, buffer, size);
     if (count < 0)
-        os_note_read_error(errno);
+        os_note_failure(errno);
     return count == (ssize_t)size;
 }
 
@@ -64,7 +77,7 @@ void os_file_close(os_file *file)
 char *os_read_file(const char *path, size_t limit, size_t *length)
 {
     os_file file;
-    int error = os_file_open(&file, path);
+    int error = open_regular(&file, path);
     char *text = NULL;
     size_t used = 0;
     /* The files of /proc state no size, so read until one comes up short. */
@@ -77,7 +90,7 @@ char *os_read_file(const char *path, size_t limit, size_t *length)
         text = grown ? grown : text;
         const ssize_t count = grown ? read_at(&file, used, text + used, capacity - used) : -1;
         if (count < 0) {
-            error = os_note_error(errno);
+            error = errno;
             break;
         }
         used += (size_t)count;
@@ -92,7 +105,7 @@ char *os_read_file(const char *path, size_t limit, size_t *length)
     if (!error)
         return text;
     free(text);
-    errno = error;
+    errno = os_note_error(error);
     return NULL;
 }
 
@@ -216,4 +229,14 @@ void os_glob(const char *pattern, void (*visit)(void *context, const char *path)
     globfree(&matches);
     if (result == GLOB_NOSPACE)
         os_note_error(ENOMEM);
+}
+
+bool os_has_descriptors(int count)
+{
+    const int descriptor = open("/", O_PATH | O_CLOEXEC);
+    if (descriptor < 0)
+        return os_note_error(errno) != EMFILE && errno != ENFILE;
+    const bool enough = count == 1 || os_has_descriptors(count - 1);
+    close(descriptor);
+    return enough;
 }

@@ -1,6 +1,5 @@
 #include "os/loader.h"
 
-#include "os/linux/loader_error.h"
 #include "os/linux/modules.h"
 #include "os/shortage.h"
 
@@ -11,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/resource.h>
 
 typedef struct {
     uintptr_t caller;
@@ -157,20 +157,17 @@ bool os_find_loader(char **path)
     return *path || !is_there;
 }
 
-/* After a failed malloc the loader may name no file, or say "no such file". Its own errno comes
- * only as text. */
-const char *loader_error(void)
+/* The loader's own errno comes only as text. */
+static void note_shortage_in(const char *message)
 {
-    static const unsigned char causes[] = {ENOMEM, EMFILE, ENFILE, EIO};
-    const bool malloc_failed = errno == ENOMEM;
-    const char *error = dlerror();
-    if (malloc_failed || (error && !strchr(error, ':')))
-        error = strerror(ENOMEM);
-    error = error ? error : "";
+    static const unsigned char causes[] = {ENOMEM, EMFILE, ENFILE, EIO, ESTALE};
     for (size_t index = 0; index < sizeof causes; index++)
-        if (strstr(error, strerror(causes[index])))
-            os_note_read_error(causes[index]);
-    return error;
+        if (strstr(message, strerror(causes[index])))
+            os_note_failure(causes[index]);
+    struct rlimit space;
+    if ((strstr(message, "failed to map") || strstr(message, "cannot map")) &&
+        getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
+        os_note_failure(ENOMEM);
 }
 
 void *os_library_borrow(const char *name)
@@ -191,8 +188,16 @@ void *os_library_load(const char *name, const char **error)
     /* With lazy binding, a missing symbol ends the process at the call. */
     errno = 0;
     void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-    *error = library ? NULL : loader_error();
-    return library;
+    *error = NULL;
+    if (library)
+        return library;
+    /* After a failed malloc the loader may name no file, or say "no such file". */
+    const bool malloc_failed = errno == ENOMEM;
+    *error = dlerror();
+    if (malloc_failed || !*error || !strchr(*error, ':'))
+        *error = strerror(ENOMEM);
+    note_shortage_in(*error);
+    return NULL;
 }
 
 os_function os_library_function(void *library, const char *name)

@@ -36,7 +36,8 @@ static bool send_all(const void *bytes, size_t length)
 
 void os_child_send(const void *bytes, size_t length)
 {
-    if (!send_all(bytes, length))
+    /* Any other failure is the doing of vendor code, which has closed the channel. */
+    if (!send_all(bytes, length) && (errno == ENOBUFS || errno == ENOMEM))
         _Exit(OS_CHILD_GAVE_UP);
 }
 

@@ -109,6 +109,12 @@ char *os_real_path(const char *path)
     return real;
 }
 
+bool os_has_descriptors(int count)
+{
+    (void)count;
+    return true;
+}
+
 /* Windows has none of what the remaining three look at. */
 char *os_read_link(const char *path)
 {

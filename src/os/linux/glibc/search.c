@@ -1,14 +1,11 @@
-#include "os/linux/loader_error.h"
+#include "os/file.h"
 #include "os/loader.h"
-#include "os/shortage.h"
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 const bool os_searches_as_executable = false;
 
@@ -45,16 +42,21 @@ bool os_load_error_means_absent(const char *name, const char *error)
 bool os_loader_may_find(const char *soname)
 {
     /* Without a spare descriptor, the loader would remember the host's folders as missing. */
-    const int spare = open("/", O_PATH | O_CLOEXEC);
-    if (spare >= 0)
-        close(spare);
-    else if (errno == EMFILE || errno == ENFILE)
-        return !os_note_error(errno);
-    errno = 0;
-    void *library = dlopen(soname, RTLD_LAZY | RTLD_NOLOAD);
-    if (library) {
-        dlclose(library);
-        return true;
+    if (!os_has_descriptors(1))
+        return false;
+    /* After a failed malloc the loader may say anything. A malloc that works can leave the same
+     * errno, so if a second try is no clearer, the probe decides. */
+    for (int tries = 0; tries < 2; tries++) {
+        errno = 0;
+        void *library = dlopen(soname, RTLD_LAZY | RTLD_NOLOAD);
+        if (library) {
+            dlclose(library);
+            return true;
+        }
+        const bool malloc_failed = errno == ENOMEM;
+        const char *error = dlerror();
+        if (!malloc_failed && (!error || strchr(error, ':')))
+            return !error || !os_load_error_means_absent(soname, error);
     }
-    return !os_load_error_means_absent(soname, loader_error());
+    return true;
 }

@@ -37,6 +37,13 @@ bool os_each_search_folder(const void *address, void (*visit)(void *context, con
             break;
         }
     }
+    /* Without /proc, or after setuid, its present value is the best guess. */
+    if (!variables) {
+        const char *present = getenv("LD_LIBRARY_PATH");
+        variables = strdup(present ? present : "");
+        if (variables)
+            visit_list(variables, visit, context);
+    }
     free(variables);
     return variables != NULL;
 }

@@ -1,0 +1,10 @@
+/* Findings for a subject that could not be asked about. */
+#pragma once
+
+#include "rules/rule.h"
+
+/* For an errno of os/shortage.h. */
+const char *advise_on_shortage(int error);
+
+finding not_probed(judgement *trial, int subject, const fault *cause);
+finding not_in_report(judgement *trial, int subject);
