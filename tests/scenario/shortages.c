@@ -68,18 +68,18 @@ TEST(a_thread_with_little_address_space_still_learns_that_there_is_no_driver)
     expect_out("ok 0\n");
 }
 
-#define LIMITED(limit, ...) RUN("sh", "-c", "ulimit " limit "; exec \"$@\"", "sh", __VA_ARGS__)
+#define RUN_IN_500_MB(...) RUN("sh", "-c", "ulimit -v 500000; exec \"$@\"", "sh", __VA_ARGS__)
 
 TEST(a_library_that_does_not_fit_the_address_space_is_neither_damaged_nor_no_gpu)
 {
     skip_under_sanitizer();
     const char *library = stage_library("lib/libcudnn.so.7", ".bss\n.zero 1 << 30\n", "");
     add_to_library_path(staged("lib"));
-    LIMITED("-v 500000", built("gpucheck"), "--json", "--only", "cudnn");
+    RUN_IN_500_MB(built("gpucheck"), "--json", "--only", "cudnn");
     expect_finding_names("probe-unavailable",
                          TEXT("The file is %s. Fix: free some memory", library));
     stage_text("vendors/large.icd", library);
-    LIMITED("-v 500000", built("tests/host"), "cl-count");
+    RUN_IN_500_MB(built("tests/host"), "cl-count");
     expect_out("could not tell 0\n");
 }
 
