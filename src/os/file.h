@@ -48,5 +48,6 @@ int os_list_folder(const char *path, void (*visit)(void *context, const char *na
 
 /* Visits the paths that match a shell pattern, sorted by their bytes. */
 void os_glob(const char *pattern, void (*visit)(void *context, const char *path), void *context);
+
 /* Whether that many files could be opened now. If not, that counts as a shortage. */
 bool os_has_descriptors(int count);

@@ -1,5 +1,6 @@
 /* The version of each library in the table. */
 #include "binary/elf.h"
+#include "locate/files.h"
 #include "model/dll.h"
 #include "probe/nvrtc.h"
 #include "probe/probe.h"
@@ -47,8 +48,8 @@ static gpucheck_version version_in_own_name(const probe *run, const char *path)
 /* For the releases that cannot say: a soname alone tells only the major. */
 static gpucheck_version version_by_name(probe *run)
 {
-    const gpucheck_version named = version_in_own_name(
-        run, or_else(pool_take(run->memory, os_real_path(run->file)), run->file));
+    const gpucheck_version named =
+        version_in_own_name(run, or_else(real_path(run->memory, run->file), run->file));
     return named.patch >= 0 || named.major < 11 ? named : VERSION(named.major, -1);
 }
 

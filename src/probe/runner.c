@@ -142,11 +142,9 @@ void probe_run_children(const probe_runner *runner, pool *memory, job_list jobs)
         running.deadline_ms = os_now_ms() + runner->timeout_ms;
     }
     probe_job *alone = opencl ? split_if_failing(&running, opencl) : NULL;
-
     const int alone_count = alone ? opencl->facts.opencl.drivers.count : 0;
     collect(&running, running.deadline_ms);
     FOR_EACH (job, jobs)
-
         read_result(&running, *job);
     if (alone)
         merge_split(&running, opencl, alone, alone_count);

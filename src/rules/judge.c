@@ -36,15 +36,20 @@ void judge(judgement *trial)
         judge_opencl(trial);
 }
 
+static bool lacks_evidence(const machine *known)
+{
+    for (int subject = SUBJECT_SYSTEM; subject < SUBJECT_COUNT; subject++)
+        if (known->of[subject] && known->of[subject]->fault.kind)
+            return true;
+    return false;
+}
+
 const finding *judgement_obstacle(const judgement *judged)
 {
     /* Without all of the evidence, another finding may give the wrong cause. */
-    for (int subject = SUBJECT_SYSTEM; subject < SUBJECT_COUNT; subject++) {
-        const facts *evidence = judged->machine->of[subject];
-        FOR_EACH (found, judged->findings)
-            if (evidence && evidence->fault.kind && found->kind == FINDING_PROBE_UNAVAILABLE)
-                return found;
-    }
+    FOR_EACH (found, judged->findings)
+        if (found->kind == FINDING_PROBE_UNAVAILABLE && lacks_evidence(judged->machine))
+            return found;
     FOR_EACH (found, judged->findings)
         if (found->severity == GPUCHECK_SEVERITY_ERROR)
             return found;

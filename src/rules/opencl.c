@@ -67,25 +67,26 @@ static finding loader_problem(judgement *trial, const facts *opencl)
     return problem;
 }
 
+static const char *why_unlisted(judgement *trial, const fault *cause)
+{
+    if (cause->kind == FAULT_CALL)
+        return SAY("clGetDeviceIDs gave %s.",
+                   error_code_text(trial->memory, GPUCHECK_LIBRARY_OPENCL, cause->code));
+    return or_else(count_refused(trial, cause), "clGetDeviceIDs gave an impossible count.");
+}
+
 static finding platform_problem(judgement *trial, const facts *opencl,
                                 const opencl_platform *platform)
 {
-    const char *how =
-        platform->fault.kind == FAULT_CALL
-            ? error_code_text(trial->memory, GPUCHECK_LIBRARY_OPENCL, platform->fault.code)
-            : "an impossible count";
+    const char *fix = platform->fault.code == OUT_OF_HOST_MEMORY
+                          ? advise_on_shortage(ENOMEM)
+                          : "see what `clinfo` says, and repair that driver";
     return at_most(opencl->opencl.devices.count ? GPUCHECK_SEVERITY_WARNING
                                                 : GPUCHECK_SEVERITY_ERROR,
                    finding_of(FINDING_DRIVER_FAILED, SUBJECT_OPENCL,
                               SAY("the OpenCL platform %s cannot list its devices",
                                   or_else(platform->name, "unnamed")),
-                              or_else(platform->fault.kind == FAULT_NONSENSE
-                                          ? count_refused(trial, &platform->fault)
-                                          : NULL,
-                                      SAY("clGetDeviceIDs gave %s.", how)),
-                              platform->fault.code == OUT_OF_HOST_MEMORY
-                                  ? advise_on_shortage(ENOMEM)
-                                  : "see what `clinfo` says, and repair that driver"));
+                              why_unlisted(trial, &platform->fault), fix));
 }
 
 void judge_opencl(judgement *trial)

@@ -14,7 +14,9 @@ const char *advise_on_shortage(int error)
 /* A fault without a detail is a plain shortage; the others are of starting or hearing a child. */
 static const char *advise_probing(const fault *cause)
 {
-    switch (cause->detail ? cause->code : ENOMEM) {
+    if (!cause->detail)
+        return advise_on_shortage(cause->code);
+    switch (cause->code) {
     case 0:
         return cause->file && !cause->call ? "restart the program"
                                            : "try again, or in a new process";

@@ -12,7 +12,7 @@ static const struct passwd *own_account(void)
 {
     errno = 0;
     const struct passwd *user = getpwuid(getuid());
-    if (!user && errno != EAGAIN)
+    if (!user)
         os_note_error(errno);
     return user;
 }

@@ -90,7 +90,6 @@ typedef struct {
     const char *pattern; /* what is left */
     void (*visit)(void *context, const char *path);
     void *context;
-    int *error;
 } expansion;
 
 static void expand(const expansion *state);
@@ -100,9 +99,9 @@ static void descend(const expansion *state, const char *name, size_t length)
     const char *end = state->pattern + strcspn(state->pattern, "/\\");
     char *path = NULL;
     if (asprintf(&path, "%s%.*s%s", state->prefix, (int)length, name, *end ? "/" : "") < 0)
-        *state->error = ENOMEM;
+        os_note_error(ENOMEM);
     else if (*end)
-        expand(&(expansion){path, end + 1, state->visit, state->context, state->error});
+        expand(&(expansion){path, end + 1, state->visit, state->context});
     else if (os_name_exists(path))
         state->visit(state->context, path);
     free(path);
@@ -120,14 +119,11 @@ static void expand(const expansion *state)
     const size_t length = strcspn(state->pattern, "/\\");
     if (strcspn(state->pattern, "*?[") >= length)
         descend(state, state->pattern, length);
-    else if (os_list_folder(*state->prefix ? state->prefix : ".", descend_if_matching,
-                            (void *)state) == ENOMEM)
-        *state->error = ENOMEM;
+    else
+        os_list_folder(*state->prefix ? state->prefix : ".", descend_if_matching, (void *)state);
 }
 
 void os_glob(const char *pattern, void (*visit)(void *context, const char *path), void *context)
 {
-    int error = 0;
-    expand(&(expansion){"", pattern, visit, context, &error});
-    os_note_error(error);
+    expand(&(expansion){"", pattern, visit, context});
 }
